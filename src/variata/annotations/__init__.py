@@ -1,0 +1,1 @@
+"""Labelled rows, and their way into and out of the engine."""

@@ -1,0 +1,1 @@
+"""Batches, edits, the splice and keyed randomness."""

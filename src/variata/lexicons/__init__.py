@@ -1,0 +1,1 @@
+"""Bundled tables and word lists."""
