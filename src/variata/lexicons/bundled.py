@@ -14,7 +14,7 @@ def read_lines(name: str) -> list[str]:
 
 def read_words(name: str) -> frozenset[str]:
     """The words of a bundled list, in which "damn/s/ed" stands for damn, damns and damned."""
-    words = set()
+    words: set[str] = set()
     for entry in " ".join(read_lines(name)).split():
         stem, *endings = entry.split("/")
         words.update(stem + ending for ending in ["", *endings])
