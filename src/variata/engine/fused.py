@@ -1,0 +1,50 @@
+"""A whole step for one plain string in one compiled call, where call overhead would dominate."""
+
+from collections.abc import Callable
+from functools import cache
+from types import FunctionType
+from typing import Any
+
+import numpy as np
+
+from variata.engine.amounts import RATE, is_plain, thin
+from variata.engine.jit import Array, kernel
+from variata.engine.keys import GATE, draw, row_key, unit
+from variata.engine.plans import Planner
+from variata.engine.sites import find_sites
+from variata.engine.splice import splice
+
+# Entries of the settings, after those of the amount.
+CHANCE, UNIT, GUARDS, AVOID = range(4, 8)
+TOP_LEVEL = -1
+_plan: Any = None  # Each copy of _step sees its own planner under this name.
+
+
+def _step(
+    text: Array, seed: int, epoch: int, row_id: int, copy: int, position: int,
+    chars: Array, blocked: Array, settings: Array, table: Array, words: Array,
+) -> Array:  # fmt: skip
+    key = row_key(seed, epoch, row_id, copy)
+    if position != TOP_LEVEL:
+        key = draw(key, position)
+    starts, keys = np.empty(2, np.int64), np.empty(1, np.int64)
+    starts[0], starts[1] = 1, len(text)
+    keys[0] = key if unit(draw(key, GATE)) < settings[CHANCE] else 0
+    marks, guards = np.zeros(len(text), np.uint8), np.int64(settings[GUARDS])
+    plain = is_plain(settings)
+    sites, counts = find_sites(
+        chars, blocked, text, starts, keys, marks, len(text) < 0, np.int64(settings[UNIT]),
+        guards, np.int64(settings[AVOID]), settings[RATE] if plain else 1.0,
+    )  # fmt: skip
+    if not plain:
+        sites = thin(sites, counts, keys, settings)
+    edits, pool = _plan(chars, blocked, text, marks, sites, counts, guards, table, words)
+    return splice(chars, text, starts, marks, edits, pool)[0]
+
+
+@cache
+def fuse(planner: Planner) -> Callable[..., Array]:
+    # A closure would be simpler, but Numba cannot cache one that holds a kernel.
+    step = FunctionType(_step.__code__, {**globals(), "_plan": planner})
+    step.__qualname__ = f"step_{planner.__name__}"
+    return kernel(step, calls=planner)

@@ -1,0 +1,82 @@
+"""A case-blind map from words to integers, as one array that kernels can read.
+
+The array is a bit filter over (first letter, last letter, length), which turns most words away
+without hashing them, followed by an open-addressed table of (64-bit hash, value) pairs.
+"""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from variata.engine.buffers import pack
+from variata.engine.chars import char_table, lowered
+from variata.engine.jit import Array, helper, inlined, kernel
+
+ABSENT = -1
+EMPTY_HASH = 0x2545F4914F6CDD1D
+_FILTER_SIZE = 1024
+
+
+@inlined
+def extend_hash(hashed: int, chars: Array, code: int) -> int:
+    hashed = (hashed ^ lowered(chars, code)) * 0x5851F42D4C957F2D
+    return hashed ^ (hashed >> 29)
+
+
+@inlined
+def _signature(chars: Array, text: Array, start: int, end: int) -> int:
+    first = lowered(chars, text[np.uint64(start)])
+    last = lowered(chars, text[np.uint64(end - 1)])
+    return (first * 1021 + last * 29 + end - start) & (_FILTER_SIZE * 64 - 1)
+
+
+@inlined
+def _slot(index: Array, hashed: int) -> int:
+    mask = (len(index) - _FILTER_SIZE) // 2 - 1
+    slot = hashed & mask
+    while index[_FILTER_SIZE + 2 * slot] != 0 and index[_FILTER_SIZE + 2 * slot] != hashed:
+        slot = (slot + 1) & mask
+    return _FILTER_SIZE + 2 * slot
+
+
+@inlined
+def find_hash(index: Array, hashed: int) -> int:
+    slot = _slot(index, hashed)
+    value: int = index[slot + 1] if index[slot] else ABSENT
+    return value
+
+
+@helper
+def _hash(chars: Array, text: Array, start: int, end: int) -> int:
+    hashed = EMPTY_HASH
+    for at in range(start, end):
+        hashed = extend_hash(hashed, chars, text[at])
+    return hashed
+
+
+@inlined
+def find_word(index: Array, chars: Array, text: Array, start: int, end: int) -> int:
+    """The value of the non-empty word `text[start:end]`, or ABSENT."""
+    signature = _signature(chars, text, start, end)
+    if not (index[np.uint64(signature >> 6)] >> (signature & 63)) & 1:
+        return ABSENT
+    return find_hash(index, _hash(chars, text, start, end))
+
+
+@kernel
+def _fill(index: Array, chars: Array, text: Array, starts: Array, values: Array) -> None:
+    for row in range(len(values)):
+        start, end = starts[row], starts[row + 1] - 1
+        signature = _signature(chars, text, start, end)
+        index[signature >> 6] |= 1 << (signature & 63)
+        hashed = _hash(chars, text, start, end)
+        slot = _slot(index, hashed)
+        index[slot], index[slot + 1] = hashed, values[row]
+
+
+def build_index(values: Mapping[str, int]) -> Array:
+    """Of words that differ only in case, the last one's value is kept."""
+    index = np.zeros(_FILTER_SIZE + 2 * (4 << len(values).bit_length()), np.int64)
+    text, starts = pack(list(values))
+    _fill(index, char_table(), text, starts, np.fromiter(values.values(), np.int64, len(values)))
+    return index

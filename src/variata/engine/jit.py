@@ -1,0 +1,52 @@
+"""The one place that calls Numba's compiler."""
+
+import hashlib
+import os
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+@cache
+def _digest(folder: Path) -> str:
+    sources = sorted(folder.glob("*.py"))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
+
+
+def kernel(function: Function, *, calls: Callable[..., Any] | None = None) -> Function:
+    """Compile on first use and cache on disk.
+
+    Numba checks only a kernel's own file, so the cached name carries a digest of the engine, of
+    the function's folder, and of the folder of a kernel that it `calls`.
+    """
+    folders = [Path(__file__).parent]
+    folders += [Path(f.__code__.co_filename).parent for f in (function, calls) if f]
+    stamp = "".join(map(_digest, folders)) + os.environ.get("NUMBA_BOUNDSCHECK", "")
+    function.__qualname__ += "_" + hashlib.sha256(stamp.encode()).hexdigest()[:8]
+    try:
+        return cast(Function, numba.jit(function, cache=True, **_OPTIONS))
+    except RuntimeError:  # No cache folder is writable.
+        return cast(Function, numba.jit(function, **_OPTIONS))
+
+
+def helper(function: Function) -> Function:
+    """Compile a function that only kernels call and that allocates nothing.
+
+    Leaving out reference counts makes a call with array arguments as cheap as any other.
+    """
+    return cast(Function, numba.jit(function, _nrt=False, no_cpython_wrapper=True, **_OPTIONS))
+
+
+def inlined(function: Function) -> Function:
+    """A short helper for hot loops, always compiled into its caller."""
+    options = {"_nrt": False, "no_cpython_wrapper": True, "forceinline": True}
+    return cast(Function, numba.jit(function, **options, **_OPTIONS))

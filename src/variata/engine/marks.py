@@ -1,0 +1,67 @@
+"""Marks: one byte per character that says what a step may do there."""
+
+import numpy as np
+
+from variata.engine.jit import Array, inlined, kernel
+
+FROZEN = 1  # Protected or guarded.
+LABELLED = 2  # In a labelled span.
+INNER = 4  # Not the first character of a frozen or labelled range: nothing is inserted before it.
+EDGE = 8  # A labelled span starts or ends before this character.
+TOKEN = 16  # In a given token.
+SAME_TOKEN = 32  # Continues the token of the character before.
+ANCHORED = 64  # In a token that must not be deleted.
+
+# Columns of a span table. KIND is FROZEN or LABELLED.
+START, END, KIND = 0, 1, 2
+
+
+@inlined
+def freeze(marks: Array, start: int, end: int) -> None:
+    for at in range(start, end):
+        marks[at] |= FROZEN | (INNER if at > start else 0)
+
+
+@inlined
+def marks_in(marks: Array, start: int, end: int) -> int:
+    found = 0
+    for at in range(start, end):
+        found |= marks[np.uint64(at)]
+    return found
+
+
+@inlined
+def is_boundary(marks: Array, at: int) -> bool:
+    """Whether a labelled span or a given token starts or ends here."""
+    between_tokens = (marks[at] | marks[at - 1]) & TOKEN and not marks[at] & SAME_TOKEN
+    return bool(marks[at] & EDGE or between_tokens)
+
+
+@kernel
+def paint_spans(marks: Array, spans: Array) -> None:
+    """Mark spans given in order of their starts, visiting each character once for each kind."""
+    reach = np.zeros(LABELLED + 1, np.int64)
+    for span in range(len(spans)):
+        start, end, kind = spans[span, START], spans[span, END], spans[span, KIND]
+        marks[start] |= kind
+        for at in range(max(start + 1, reach[kind]), end):
+            marks[at] |= kind | INNER
+        reach[kind] = max(reach[kind], end)
+        if kind == LABELLED:
+            marks[start] |= EDGE
+            marks[end] |= EDGE
+
+
+@kernel
+def paint_tokens(marks: Array, owners: Array, anchored: Array) -> None:
+    for at in range(1, len(owners)):
+        owner = owners[at]
+        if owner >= 0:
+            marks[at] |= TOKEN | SAME_TOKEN * (owner == owners[at - 1]) | ANCHORED * anchored[owner]
+
+
+def any_marked(marks: Array, starts: Array, ends: Array, mask: int) -> Array:
+    """For each range, whether one of its characters has a mark in `mask`."""
+    marked = np.flatnonzero(marks & mask)
+    found: Array = marked.searchsorted(starts) < marked.searchsorted(ends)
+    return found

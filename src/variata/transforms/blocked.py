@@ -1,0 +1,76 @@
+"""The negations and vulgar words that guards look for."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+
+from variata.engine.batch import Batch
+from variata.engine.chars import char_table
+from variata.engine.guards import NEGATIONS, SPANS, VULGAR
+from variata.engine.index import build_index
+from variata.engine.jit import Array
+from variata.engine.marks import FROZEN, LABELLED, any_marked
+from variata.engine.sites import LETTERS, find_sites
+from variata.lexicons.wordlists import negations, vulgar
+
+_APOSTROPHES, _BLANK = (0x27, 0x2019), np.uint32(0x20)
+
+
+@cache
+def blocked_words() -> Array:
+    kinds = dict.fromkeys(sorted(vulgar()), VULGAR)
+    return build_index(kinds | dict.fromkeys(sorted(negations()), NEGATIONS))
+
+
+@cache
+def _vulgar_as_negations() -> Array:
+    """An index with which the selector freezes vulgar words as it would negations."""
+    return build_index(dict.fromkeys(sorted(vulgar()), NEGATIONS))
+
+
+def select(
+    batch: Batch,
+    keys: Array,
+    marks: Array,
+    unit: int,
+    guards: int,
+    *,
+    avoid: int = 0,
+    rate: float = 1.0,
+) -> tuple[Array, Array]:
+    """The batch's sites and counts. Adds guarded text to `marks`."""
+    return find_sites(
+        char_table(), blocked_words(), batch.text, batch.starts, keys, marks, batch.annotated,
+        unit, guards, avoid_under(avoid, guards), rate,
+    )  # fmt: skip
+
+
+def avoid_under(avoid: int, guards: int) -> int:
+    return avoid if guards & SPANS else avoid & ~LABELLED
+
+
+def guarded_marks(batch: Batch, guards: int) -> Array:
+    """The batch's marks, with all text that `guards` cover frozen."""
+    marks = batch.marks()
+    select(batch, np.ones(len(batch), np.int64), marks, LETTERS, guards, rate=0.0)
+    return marks
+
+
+def is_guarded(texts: Sequence[str], guards: int) -> Array:
+    """For each text, whether it holds something that `guards` cover, vulgar words included."""
+    batch = Batch.of(texts)
+    marks = guarded_marks(batch, guards)
+    if guards & VULGAR:
+        text = np.where(np.isin(batch.text, _APOSTROPHES), _BLANK, batch.text)  # Hides n't.
+        find_sites(
+            char_table(), _vulgar_as_negations(), text, batch.starts,
+            np.ones(len(batch), np.int64), marks, False, LETTERS, NEGATIONS, 0, 0.0,
+        )  # fmt: skip
+    return any_marked(marks, batch.starts[:-1], batch.starts[1:], FROZEN)
+
+
+def safe_to_add(texts: Sequence[str], guards: int) -> list[str]:
+    """The texts that bring in no negation and nothing vulgar, as far as `guards` ask."""
+    unsafe = is_guarded(texts, guards & (NEGATIONS | VULGAR))
+    return [text for text, refused in zip(texts, unsafe.tolist(), strict=True) if not refused]

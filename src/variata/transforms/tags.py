@@ -1,0 +1,186 @@
+"""Class-bucket substitution for taggers."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from variata.annotations.example import Example
+from variata.annotations.packing import stays_in_place
+from variata.engine.amounts import END, KEY, ORDINAL, START, sites_at
+from variata.engine.batch import Batch
+from variata.engine.edits import FROM, Plan, literal_plan
+from variata.engine.guards import NEGATIONS, PLACEHOLDERS, VULGAR
+from variata.engine.jit import Array
+from variata.engine.keys import resolve_seed, uniforms
+from variata.engine.remap import NO_TOKEN
+from variata.engine.tokens import Tokens
+from variata.errors import VariataError
+from variata.transforms import running
+from variata.transforms.base import Counts
+from variata.transforms.blocked import is_guarded
+from variata.transforms.buckets import (
+    Bucket,
+    Donor,
+    Label,
+    Sampling,
+    Stored,
+    buckets_of,
+    stored_donors,
+)
+from variata.transforms.classed import Classed, classed_tokens, mentions
+from variata.transforms.options import fitted, option
+from variata.transforms.sitewise import Rated
+
+_STORABLE = (str, int, float, type(None))
+
+
+class Bucketed(Rated, abstract=True):
+    """Replaces labelled ranges by others of their class from the training rows."""
+
+    sampling: Sampling = option(default="uniform", help="How donors are weighted.")
+    classes: Sequence[Label] | None = option(default=None, help="Replace only these classes.")
+    donors: Sequence[Stored] | None = fitted()
+
+    demo_rows: ClassVar = (
+        Example(tokens=["Ana", "flew", "to", "Oslo"], tags=["B-PER", "O", "O", "B-LOC"]),
+        Example(tokens=["Bo", "left", "San", "Remo"], tags=["B-PER", "O", "B-LOC", "I-LOC"]),
+    )
+
+    def classed(self, batch: Batch, guards: int) -> Classed:
+        raise NotImplementedError
+
+    def count(self, batch: Batch, guards: int) -> Counts:
+        found = self.classed(batch, guards)
+        texts = batch.slices(found.starts, found.ends)
+        unsafe = is_guarded(texts, guards & (NEGATIONS | VULGAR | PLACEHOLDERS)).tolist()
+        donors = zip(found.labels, texts, _tokens_of(batch, found), strict=True)
+        return Counter(donor for donor, refused in zip(donors, unsafe, strict=True) if not refused)
+
+    def with_counts(self, counts: Counts) -> Self:
+        name, known = type(self).__name__, {label for label, _, _ in counts}
+        if not counts:
+            raise VariataError(f"{name} found nothing to learn from: it needs spans or tags")
+        if unknown := [label for label in self.classes or () if label not in known]:
+            raise VariataError(f"{name}: no class {unknown[0]!r} among {sorted(known, key=str)}")
+        return self.replace(donors=stored_donors(counts))
+
+    @cached_property
+    def buckets(self) -> dict[Label, Bucket]:
+        wanted = (d for d in self.donors or () if self.classes is None or d[0] in self.classes)
+        return buckets_of(wanted, self.sampling)
+
+    def sites(
+        self, batch: Batch, keys: Array, marks: Array, guards: int, rate: float
+    ) -> tuple[Array, Array]:
+        """Each site's ORDINAL is the number of its bucket."""
+        found = self.classed(batch, guards)
+        numbers = {label: number for number, label in enumerate(self.buckets)}
+        buckets = np.array([numbers.get(label, -1) for label in found.labels], np.int64)
+        known = buckets >= 0
+        starts, ends = found.starts[known], found.ends[known]
+        return sites_at(starts, ends, batch.rows_at(starts), buckets[known], keys, rate)
+
+    def plan(self, batch: Batch, marks: Array, sites: Array, counts: Array, guards: int) -> Plan:
+        buckets = list(self.buckets.values())
+        drawn = map(
+            Bucket.other_than,
+            [buckets[number] for number in sites[:, ORDINAL].tolist()],
+            batch.slices(sites[:, START], sites[:, END]),
+            uniforms(sites[:, KEY], 0).tolist(),
+        )
+        donors = {site: donor for site, donor in enumerate(drawn) if donor}
+        starts, ends = sites[list(donors), START], sites[list(donors), END]
+        plan = literal_plan(starts, ends, [d.text for d in donors.values()], sites=list(donors))
+        if batch.tokens is None or not donors:
+            return plan
+        return plan._replace(owners=_donate(batch.tokens, plan, list(donors.values())))
+
+    def per_class(
+        self, examples: Sequence[Example], copies: int = 1, seed: int | None = None
+    ) -> list[list[Example]]:
+        """For each example, `copies` new ones for each class in it, replacing all of that class."""
+        fitted_step = self.fit(examples) if self.needs_fit else self
+        seed = resolve_seed(seed)
+        holders: dict[Label, dict[int, None]] = {label: {} for label in fitted_step.buckets}
+        offset = 0
+        for batch in running.batches(examples):
+            found = self.classed(batch, self.kept_guards)
+            for label, row in zip(found.labels, batch.rows_at(found.starts).tolist(), strict=True):
+                holders.get(label, {})[offset + row] = None
+            offset += len(batch)
+        results: list[list[Example]] = [[] for _ in examples]
+        for number, (label, rows) in enumerate(holders.items()):
+            own = [donor for donor in fitted_step.donors or () if donor[0] == label]
+            step = fitted_step.replace(donors=own, rate=1.0, max_rate=1.0, p=1.0)
+            for copy in range(number * copies, (number + 1) * copies):
+                new = step([examples[row] for row in rows], seed=seed, ids=list(rows), copy=copy)
+                for row, example in zip(rows, new, strict=True):
+                    results[row].append(example)
+        return results
+
+
+def _tokens_of(batch: Batch, found: Classed) -> list[tuple[Any, ...]]:
+    """For each range, the offsets and columns of its given tokens."""
+    if batch.tokens is None:
+        return [()] * len(found.labels)
+    starts, ends = batch.tokens.ranges()
+    tokens = np.column_stack((starts, ends, batch.tokens.owners[starts])).tolist()
+    values = batch.tokens.values
+    lines = (found.starts, *starts.searchsorted([found.starts, found.ends]))
+    return [
+        tuple(
+            (start - begin, end - begin, _donated(values(owner, row).items()))
+            for start, end, owner in tokens[first:stop]
+        )
+        for begin, first, stop, row in np.column_stack((*lines, batch.rows_at(lines[0]))).tolist()
+    ]
+
+
+def _donated(values: Any) -> tuple[tuple[str, Any], ...]:
+    return tuple((k, v) for k, v in values if isinstance(v, _STORABLE) and not stays_in_place(k))
+
+
+def _donate(tokens: Tokens, plan: Plan, donors: Sequence[Donor]) -> Array:
+    """Register the donors' tokens and return the owner of each character of the plan's pool."""
+    owners = np.full(len(plan.pool), NO_TOKEN, np.int32)
+    places: list[int] = []
+    values: list[dict[str, Any]] = []
+    has_heads, first = (tokens.heads >= 0).any(), len(tokens.sources)
+    for donor, (start, end, at) in zip(donors, plan.edits[:, : FROM + 1].tolist(), strict=True):
+        old = [owner for owner in tokens.owners[start:end].tolist() if owner >= 0]
+        if not old:
+            continue
+        place = old[0]
+        if has_heads:  # The donor takes the place of the token that hangs outside the mention.
+            sources = tokens.sources[old].tolist()
+            outer = (o for o, s in zip(old, sources, strict=True) if tokens.heads[s] not in sources)
+            place = next(outer, place)
+        words = donor.tokens or [(*m.span(), ()) for m in re.finditer(r"\S+", donor.text)]
+        for word_start, word_end, columns in words:
+            owners[at + word_start : at + word_end] = first + len(places)
+            places.append(place)
+            values.append(dict(columns))
+    tokens.add(np.array(places, np.int64), values)
+    return owners
+
+
+class ReplaceTokens(Bucketed):
+    """Replace a token by another of its class: its entity type, or a plain tag such as NOUN."""
+
+    rate: float = option(default=0.3, low=0, high=1, help="Expected share of tokens with a class.")
+
+    def classed(self, batch: Batch, guards: int) -> Classed:
+        return classed_tokens(batch, guards)
+
+
+class ReplaceMentions(Bucketed):
+    """Replace a whole mention by another of its type, with the donor's other columns."""
+
+    rate: float = option(default=0.5, low=0, high=1, help="Expected share of mentions.")
+
+    def classed(self, batch: Batch, guards: int) -> Classed:
+        return mentions(batch, guards)
