@@ -1,0 +1,31 @@
+"""Data sets: the layer that adds, balances, filters and splits rows."""
+
+from variata.dataset.augmenting import Augmented, ShortfallWarning, augment, augment_with_report
+from variata.dataset.columns import Columns
+from variata.dataset.containers import container_of
+from variata.dataset.copies import Copier, Piece, Settings, Summary
+from variata.dataset.corpus import Batch, Corpus
+from variata.dataset.shapes import Shape, shape_of
+from variata.dataset.splitting import split
+from variata.dataset.tables import Lists, Records, Table
+
+__all__ = [
+    "Augmented",
+    "Batch",
+    "Columns",
+    "Copier",
+    "Corpus",
+    "Lists",
+    "Piece",
+    "Records",
+    "Settings",
+    "Shape",
+    "ShortfallWarning",
+    "Summary",
+    "Table",
+    "augment",
+    "augment_with_report",
+    "container_of",
+    "shape_of",
+    "split",
+]

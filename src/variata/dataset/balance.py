@@ -1,0 +1,88 @@
+"""Extra copies that top up the smaller classes."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable
+from typing import Any
+
+import numpy as np
+
+from variata.annotations.example import Example
+from variata.annotations.schemes import entities, is_entity_tags
+from variata.dataset.corpus import Batch, Corpus
+from variata.dataset.tables import NESTED, Indices, to_list
+from variata.errors import VariataError
+
+# The classes that a row counts towards, an entity type once for each mention.
+Classes = tuple[Hashable, ...]
+
+
+def label_classes(label: Any) -> list[Any]:
+    """The classes in a label: one value, a list of names or numbers, or a 0/1 for each class."""
+    if isinstance(label, dict):
+        return [name for name, value in label.items() if value]
+    if isinstance(label, (*NESTED, set, frozenset)):
+        values = to_list(label)
+        is_mask = len(values) > 1 and all(value in (0, 1) for value in values)
+        return [k for k, value in enumerate(values) if value] if is_mask else values
+    return [] if label is None or label == "" else [label]
+
+
+def _entity_types(row: Any) -> list[Any]:
+    if not isinstance(row, Example):
+        return []
+    if row.tags and is_entity_tags(row.tags):
+        return [kind for _, _, kind in entities(row.tags)]
+    return [span.label for span in row.spans if span.label is not None]
+
+
+def classes_of(batch: Batch) -> list[Classes]:
+    """Each row's classes: its label if it has one, or else the types of its entities."""
+    rows = zip(batch.labels(), to_list(batch.fields[0]), strict=True)
+    has_labels = batch.shape.label is not None
+    found = (label_classes(v) if has_labels or v is not None else _entity_types(r) for v, r in rows)
+    return [tuple(names if len(names) < 2 else sorted(names, key=repr)) for names in found]
+
+
+class Balancer:
+    """Shares out extra copies evenly among rows with the same classes.
+
+    It keeps counts, not rows, so memory does not grow with the data.
+    """
+
+    def __init__(self, corpus: Corpus, target: int | None, copies: int, originals: bool) -> None:
+        self.rows = Counter(classes for batch in corpus for classes in classes_of(batch))
+        self.extra: Counter[Classes] = Counter()
+        self.seen: Counter[Classes] = Counter()
+        sizes: Counter[Hashable] = Counter()
+        holders = defaultdict(list)
+        for classes, count in self.rows.items():
+            for name, mentions in Counter(classes).items():
+                sizes[name] += count * mentions
+                holders[name].append((classes, mentions))
+        if self.rows and not sizes:
+            raise VariataError(
+                "balancing needs labels or entities; "
+                "name their column with --label-column (label_column= in Python)"
+            )
+        # Copies alone are balanced as if they were to join their originals.
+        each = copies + (originals or not copies)
+        totals = Counter({name: size * each for name, size in sizes.items()})
+        target = target or max(totals.values(), default=0)
+        # Rarest first, since its rows also bring mentions of the commoner classes.
+        for name, left in sorted(sizes.items(), key=lambda item: item[1]):
+            for classes, mentions in holders[name]:
+                count = self.rows[classes]
+                extra = max(0, -((totals[name] - target) * count // left))
+                left -= count * mentions
+                self.extra[classes] += extra
+                for other in classes:
+                    totals[other] += extra
+
+    def extra_copies(self, batch: Batch) -> Indices:
+        """Call once for each batch, in order."""
+        counts = []
+        for classes in classes_of(batch):
+            extra, rows, seen = self.extra[classes], self.rows[classes], self.seen[classes]
+            counts.append((seen + 1) * extra // rows - seen * extra // rows)
+            self.seen[classes] = seen + 1
+        return np.array(counts, np.int64)

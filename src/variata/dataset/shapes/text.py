@@ -1,0 +1,198 @@
+"""Rows of one or more texts, with character spans as Doccano, Prodigy and spaCy write them."""
+
+import zlib
+from bisect import bisect_left, bisect_right
+from numbers import Integral
+from typing import Any
+
+from variata.annotations.example import Example, Span
+from variata.annotations.schemes import is_entity_tags
+from variata.dataset.columns import TAG_NAMES, Columns, find, label_column, text_columns
+from variata.dataset.shapes.base import Shape, each_row, first_item, items
+from variata.dataset.tables import NESTED, Indices, Rows, Table, pick, to_list
+from variata.errors import VariataError
+
+_OFFSET_KEYS = (
+    ("start", "end"),
+    ("start_offset", "end_offset"),
+    ("start_char", "end_char"),
+    ("startOffset", "endOffset"),
+    ("begin", "end"),
+)
+_SPAN_NAMES = ("spans", "entities", "ents", "label", "labels", "annotations", "mentions", "slots")
+_LABEL_KEYS = ("label", "type", "entity", "labels", "tag")
+_SURFACE_KEYS = ("text", "value", "word", "mention")
+# Prodigy merges the annotations of rows whose hashes are equal.
+_HASHES = ("_input_hash", "_task_hash")
+
+
+def _offset_keys(item: Any) -> tuple[Any, Any] | None:
+    """Where a span keeps its start and end, or None if `item` is no span."""
+    if isinstance(item, dict):
+        return next((keys for keys in _OFFSET_KEYS if keys[0] in item and keys[1] in item), None)
+    return (0, 1) if isinstance(item, NESTED) and len(item) >= 2 else None
+
+
+def _holds_spans(name: str, item: Any) -> bool:
+    keys = _offset_keys(item)
+    if keys is None:
+        return False
+    if find([name], _SPAN_NAMES):
+        return isinstance(item, dict) or str(item[0]).replace(".", "").isdigit()
+    # Elsewhere a pair of numbers could be anything, such as a time range.
+    if isinstance(item, dict):
+        labelled = any(key in item for key in _LABEL_KEYS)
+    else:
+        labelled = len(item) == 3 and isinstance(item[2], str)
+    return labelled and all(isinstance(item[key], Integral) for key in keys)
+
+
+def _read_span(item: Any) -> Span:
+    keys = _offset_keys(item)
+    if keys is None or not all(isinstance(item[key], Integral) for key in keys):
+        raise VariataError(f"a span needs a start and an end in whole numbers: {item!r:.80}")
+    if isinstance(item, dict):
+        label = next((item[key] for key in _LABEL_KEYS if key in item), None)
+    else:
+        label = item[2] if len(item) > 2 else None
+    label = tuple(label) if isinstance(label, list) else label
+    return Span(item[keys[0]], item[keys[1]], label)
+
+
+def _write_span(item: Any, span: Span, old: str, new: str, tokens: list[Any]) -> Any:
+    if not isinstance(item, dict):
+        moved = [span.start, span.end, *item[2:]]
+        return tuple(moved) if isinstance(item, tuple) else moved
+    start, end = _offset_keys(item) or ("start", "end")
+    surface = old[item[start] : item[end]]
+    item = {**item, start: span.start, end: span.end}
+    item.update({k: new[span.start : span.end] for k in _SURFACE_KEYS if item.get(k) == surface})
+    if tokens and "token_start" in item:
+        item["token_start"] = bisect_right(tokens, span.start, key=lambda token: token["end"])
+        item["token_end"] = bisect_left(tokens, span.end, key=lambda token: token["start"]) - 1
+    return item
+
+
+def _words(tokens: list[Any]) -> list[dict[str, Any]]:
+    if not all(isinstance(t, dict) and isinstance(t.get("text"), str) for t in tokens):
+        raise VariataError("each token must be an object with a 'text'")
+    return [token for token in tokens if token["text"].strip()]
+
+
+def _write_tokens(old: list[Any], row: Example) -> list[dict[str, Any]]:
+    """Prodigy's tokens. As in spaCy, white space beyond one blank is a token of its own."""
+    words, text = _words(old), row.text
+    pieces: list[tuple[int, int, dict[str, Any]]] = []
+    last = 0
+    ends = [*row.token_offsets(), (len(text), len(text))]
+    for (start, end), index in zip(ends, [*row.columns["_index"], None], strict=True):
+        gap = last + (last > 0 and text[last : last + 1] == " ")
+        if gap < start:
+            pieces.append((gap, start, {}))
+        if start < end:
+            pieces.append((start, end, {} if index is None else words[index]))
+        last = end
+    tokens = []
+    for number, (start, end, kept) in enumerate(pieces):
+        spaced = text[end : end + 1] == " " and not text[start:end].isspace()
+        known = {"text": text[start:end], "start": start, "end": end, "id": number, "ws": spaced}
+        tokens.append(
+            kept | {k: v for k, v in known.items() if k in old[0] or k in _OFFSET_KEYS[0]}
+        )
+    return tokens
+
+
+class TextShape(Shape):
+    """Spans and Prodigy's tokens belong to the first text column."""
+
+    def __init__(self, table: Table, columns: Columns) -> None:
+        self.texts = text_columns(table.names, columns)
+        self.spans: list[str] = []
+        self.tokens: str | None = None
+        self._find_spans(table)
+        self.label = label_column(table.names, columns, [*self.texts, *self.spans])
+        if self.label in self.texts:
+            raise VariataError(f"{self.label!r} cannot be both the text and the label")
+        self._refuse_loose_tags(table)
+
+    def _refuse_loose_tags(self, table: Table) -> None:
+        """Tags without a column of tokens could not follow their words."""
+        for name in filter(None, (find(table.names, [usual]) for usual in TAG_NAMES)):
+            first = table.head(100).values(name)
+            tags = [cell.split() if isinstance(cell, str) else cell for cell in first]
+            tags = [to_list(cell) for cell in tags if isinstance(cell, NESTED) and len(cell) > 1]
+            flat = [tag for cell in tags for tag in cell]
+            if "O" in flat and all(isinstance(t, str) for t in flat) and is_entity_tags(flat):
+                raise VariataError(
+                    f"{name!r} holds a tag for each word, so the words must be given too: "
+                    "add a column 'tokens', and make both columns lists"
+                )
+
+    def _find_spans(self, table: Table) -> None:
+        # Asked of every table, because the first span may come late in a file.
+        for name in table.names:
+            if name in self.spans or name in self.texts or name == self.tokens:
+                continue
+            item = first_item(table, name)
+            if name == "tokens" and isinstance(item, dict):
+                self.tokens = name
+            elif name == "relations" and isinstance(item, dict) and "head" in item:
+                raise VariataError("relations between token numbers cannot follow edited text")
+            elif _holds_spans(name, item):
+                self.spans.append(name)
+        if self.spans and len(self.texts) > 1:
+            raise VariataError(f"the spans in {self.spans[0]!r} need a single text column")
+
+    def read(self, table: Table) -> list[Rows]:
+        self._find_spans(table)
+        fields = [table.texts(name) for name in self.texts]
+        if self.spans or self.tokens:
+            tokens = table.values(self.tokens) if self.tokens else [None] * len(table)
+            layers = map(table.values, self.spans)
+            fields[0] = each_row(self._example, to_list(fields[0]), tokens, *layers)
+        return fields
+
+    def _example(self, text: str | None, tokens: Any, *layers: Any) -> Example | None:
+        if text is None:
+            return None
+        cells = zip(self.spans, layers, strict=True)
+        spans = [_read_span(item) for name, cell in cells for item in items(cell, name)]
+        words = [token["text"] for token in _words(items(tokens, "tokens"))]
+        if not words:
+            return Example(text, spans)
+        return Example(text, spans, words, columns={"_index": range(len(words))})
+
+    def write(
+        self, table: Table, source: Indices, copy: Indices, fields: list[Rows]
+    ) -> dict[str, Rows]:
+        changes = dict(zip(self.texts, fields, strict=True))
+        if not (self.spans or self.tokens):
+            return changes
+        text = self.texts[0]
+        hashes = [name for name in _HASHES if name in table.names]
+        names = [text, *self.spans, *filter(None, [self.tokens]), *hashes]
+        old = zip(*(pick(table.values(name), source) for name in names), strict=True)
+        rows = [
+            self._changes(dict(zip(names, values, strict=True)), row) if row else {}
+            for values, row in zip(old, fields[0], strict=True)
+        ]
+        present = (name for name in names if name in table.names)
+        return changes | {name: [row.get(name) for row in rows] for name in present}
+
+    def _changes(self, old: dict[str, Any], row: Example) -> dict[str, Any]:
+        text = old[self.texts[0]]
+        if row.text == text:
+            return {}
+        new: dict[str, Any] = {self.texts[0]: row.text}
+        tokens = []
+        if self.tokens and row.tokens:
+            tokens = new[self.tokens] = _write_tokens(items(old[self.tokens], "tokens"), row)
+        spans = iter(row.spans)
+        for name in self.spans:
+            if cell := items(old[name], name):
+                new[name] = [_write_span(i, next(spans), text, row.text, tokens) for i in cell]
+        for name in _HASHES:
+            if isinstance(old.get(name), int):
+                content = f"{old[name]} {row.text}".encode(errors="surrogatepass")
+                new[name] = zlib.crc32(content) - 2**31
+        return new

@@ -1,0 +1,201 @@
+"""Rows of tokens, with tags and any other columns that hold a value for each token."""
+
+from collections.abc import Mapping, Sequence
+from itertools import chain
+from numbers import Integral
+from typing import Any
+
+from variata.annotations.example import Example
+from variata.annotations.schemes import is_entity_tags
+from variata.dataset.columns import TAG_NAMES, Columns, find, label_column, named
+from variata.dataset.shapes.base import CopyIds, Shape, each_row, first_item, items
+from variata.dataset.tables import NESTED, Indices, Rows, Table, is_missing, pick
+from variata.errors import VariataError
+
+# What Hugging Face's ClassLabel takes for "no class".
+UNLABELLED = -1
+
+
+class _Classes:
+    """Integer tags and their names."""
+
+    def __init__(self, column: str, names: Sequence[str]) -> None:
+        self.column = column
+        self.names = dict(enumerate(names))
+        self.numbers = {name: number for number, name in self.names.items()}
+        self.is_entities = is_entity_tags(list(names))
+        if not self.is_entities:
+            self.names[UNLABELLED] = "_"
+
+    def decode(self, numbers: list[Any]) -> list[str]:
+        try:
+            return [self.names[number] for number in numbers]
+        except KeyError as error:
+            raise VariataError(f"tag {error} in {self.column!r} has no name") from None
+
+    def encode(self, tags: list[str]) -> list[int]:
+        if not self.is_entities:
+            unknown = self.numbers.get("X", UNLABELLED)
+            return [self.numbers.get(tag, UNLABELLED if tag == "_" else unknown) for tag in tags]
+        try:
+            return [self.numbers[tag] for tag in tags]
+        except KeyError as error:
+            raise VariataError(
+                f"a copy needs the tag {error}, which is not among the names of {self.column!r}"
+            ) from None
+
+
+def _is_count(values: list[Any]) -> bool:
+    """Whether the values only number their tokens, from 0 or from 1."""
+    first = 0 if str(values[0]) == "0" else 1
+    return list(map(str, values)) == list(map(str, range(first, first + len(values))))
+
+
+class TokenShape(Shape):
+    def __init__(self, table: Table, columns: Columns, tokens: str) -> None:
+        self.choice = columns
+        self.tokens = tokens
+        text = find(table.names, [*(name for name in columns.texts), "text", "sentence"])
+        self.text = find(table.names, ["text", "sentence"]) if text == tokens else text
+        self.tags = named(table.names, columns.tags) if columns.tags else None
+        self.heads: str | None = None
+        self.counts: list[str] = []
+        self.others: list[str] = []
+        self.classes: dict[str, _Classes] = {}
+        self.sorted = {tokens}
+        self.ids = CopyIds()
+        self._sort_columns(table)
+        self.label = label_column(table.names, columns, [tokens, *self._per_token()])
+
+    def _per_token(self) -> list[str]:
+        return [*filter(None, [self.tags, self.heads]), *self.counts, *self.others]
+
+    def _sort_columns(self, table: Table) -> None:
+        """Find the part that each column of lists plays, the first time it has a value."""
+        fresh = [name for name in table.names if name not in self.sorted]
+        fresh = [name for name in fresh if first_item(table, name) is not None]
+        if not fresh:
+            return
+        self.sorted.update(fresh)
+        aligned = [name for name in fresh if self._is_per_token(table, name)]
+        self.tags = self.tags or find(aligned, TAG_NAMES)
+        for name in aligned:
+            cells = each_row(items, table.values(name), [name] * len(table))
+            cells = [cell for cell in cells if cell]
+            if name != self.tags and find([name], ("head", "heads")):
+                self.heads = name
+            elif name != self.tags and "id" in name.lower() and all(map(_is_count, cells)):
+                self.counts.append(name)
+            else:
+                self._add_values(table, name, cells[0][0])
+
+    def _is_per_token(self, table: Table, name: str) -> bool:
+        if name == self.tags or find([name], ["ner_tags"]):
+            return True
+        if self.choice.per_token is not None:
+            chosen = [named(table.names, other) for other in self.choice.per_token]
+            if name in chosen or not find([name], TAG_NAMES):
+                return name in chosen
+        item = first_item(table, name)
+        if name == self.choice.label:
+            return False
+        pairs = zip(table.values(name), table.values(self.tokens), strict=True)
+        fits = [len(a) == len(b) for a, b in pairs if all(isinstance(v, NESTED) for v in (a, b))]
+        # A few rows that do not fit are faults to report, not a sign of another kind of column.
+        if 2 * sum(fits) > len(fits):
+            return True
+        if isinstance(item, NESTED) and find([name], ("spans", "entities", "relations", "ner")):
+            raise VariataError(f"the positions in {name!r} cannot follow tokens; give tags instead")
+        flat = list(chain.from_iterable(v for v in table.values(name) if isinstance(v, NESTED)))
+        return all(isinstance(v, str) for v in flat) and "O" in flat and is_entity_tags(flat)
+
+    def _add_values(self, table: Table, name: str, sample: Any) -> None:
+        given = self.choice.tag_names
+        if isinstance(given, Mapping):
+            names = given.get(name)
+        else:
+            names = given if name == self.tags else None
+        names = names or table.class_names(name)
+        if isinstance(sample, Integral) and names:
+            self.classes[name] = _Classes(name, names)
+        elif isinstance(sample, Integral) and (name == self.tags or name.endswith("tags")):
+            raise VariataError(
+                f"{name!r} holds numbers, so entities cannot be told apart: give their names "
+                f"in order with --tag-names {name}=O,B-LOC,... (tag_names= in Python)"
+            )
+        if name != self.tags:
+            self.others.append(name)
+
+    def read(self, table: Table) -> list[Rows]:
+        self._sort_columns(table)
+        if "sent_id" in table.names:
+            self.ids.avoid(table.values("sent_id"))
+        absent = [None] * len(table)
+        texts, tags, heads = (
+            table.values(name) if name else absent for name in (self.text, self.tags, self.heads)
+        )
+        others = map(table.values, self.others)
+        return [each_row(self._example, table.values(self.tokens), texts, tags, heads, *others)]
+
+    def _decoded(self, name: str, cell: Any) -> list[Any]:
+        values = items(cell, name)
+        return self.classes[name].decode(values) if name in self.classes else values
+
+    def _example(self, tokens: Any, text: Any, tags: Any, heads: Any, *others: Any) -> Any:
+        tokens = items(tokens, self.tokens)
+        tags = self._decoded(self.tags, tags) if self.tags and not is_missing(tags) else None
+        if not tokens and not tags:
+            return None
+        heads = None if heads is None else _read_heads(items(heads, "heads"))
+        cells = zip(self.others, others, strict=True) if others else ()
+        columns = {name: self._decoded(name, cell) for name, cell in cells if not is_missing(cell)}
+        # The text gives the spacing, if it is made of these very tokens.
+        if not isinstance(text, str) or _squeezed([text]) != _squeezed(tokens):
+            text = None
+        return Example(text, (), tokens, tags, None, columns, heads)
+
+    def write(
+        self, table: Table, source: Indices, copy: Indices, fields: list[Rows]
+    ) -> dict[str, Rows]:
+        rows: list[Example | None] = fields[0]
+        changes: dict[str, list[Any]] = {self.tokens: [row and row.tokens for row in rows]}
+        if self.tags:
+            changes[self.tags] = [row and row.tags for row in rows]
+        for name in self.others:
+            changes[name] = [row and row.columns.get(name) for row in rows]
+        for name, classes in self.classes.items():
+            changes[name] = [cell and classes.encode(cell) for cell in changes[name]]
+        if self.heads:
+            kind = str if isinstance(first_item(table, self.heads), str) else int
+            changes[self.heads] = [row and row.heads and list(map(kind, row.heads)) for row in rows]
+        for name in self.counts:
+            first = first_item(table, name) or 0
+            kind, start = str if isinstance(first, str) else int, int(first)
+            changes[name] = [
+                cell and list(map(kind, range(start, start + len(cell))))
+                for cell in changes[self.tokens]
+            ]
+        if self.text:
+            old = pick(table.values(self.text), source)
+            kept = pick(table.values(self.tokens), source)
+            changes[self.text] = [
+                row.text if row and isinstance(text, str) and row.tokens != list(tokens) else text
+                for row, text, tokens in zip(rows, old, kept, strict=True)
+            ]
+        if "sent_id" in table.names and any(isinstance(v, str) for v in table.values("sent_id")):
+            old = pick(table.values("sent_id"), source)
+            changes["sent_id"] = list(map(self.ids, old, copy.tolist()))
+        return {name: values for name, values in changes.items() if name in table.names}
+
+
+def _squeezed(texts: list[Any]) -> str:
+    return "".join("".join(map(str, texts)).split())
+
+
+def _read_heads(values: list[Any]) -> list[int] | None:
+    if not values or set(values) == {"_"}:
+        return None
+    heads = [int(value) if str(value).isdecimal() else -1 for value in values]
+    if 0 not in heads or any(head in (-1, number) for number, head in enumerate(heads, 1)):
+        raise VariataError("heads must be token numbers counted from 1, with 0 for the root")
+    return heads
