@@ -1,0 +1,3 @@
+from variata.cli import main
+
+main()

@@ -1,0 +1,84 @@
+"""The commands, and the one-line message for each way that they can fail."""
+
+import errno
+import functools
+import gc
+import os
+import signal
+import sys
+from collections.abc import Callable
+from typing import Annotated, Any, NoReturn
+
+import typer
+
+from variata.cli import augment, listing, preview, split
+from variata.cli.groups import with_groups
+from variata.errors import VariataError
+
+COMMANDS: dict[str, Callable[..., None]] = {
+    "augment": augment.augment,
+    "preview": preview.preview,
+    "list": listing.list_transforms,
+    "split": split.split,
+}
+
+
+def _fail(message: str, status: int = 1) -> NoReturn:
+    print(f"variata: {' '.join(message.splitlines())}", file=sys.stderr)
+    raise typer.Exit(status)
+
+
+def _reporting(command: Callable[..., None]) -> Callable[..., None]:
+    @functools.wraps(command)
+    def run(**arguments: Any) -> None:
+        try:
+            command(**arguments)
+            sys.stdout.flush()
+        except VariataError as error:
+            _fail(str(error))
+        except KeyboardInterrupt:
+            _fail("interrupted; no unfinished file was kept", 130)
+        except MemoryError:
+            _fail("out of memory")
+        except OSError as error:
+            if error.errno in (errno.EPIPE, errno.ENOSPC) and sys.stdout is sys.__stdout__:
+                # Or Python would fail once more when it flushes standard output on exit.
+                os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+            if error.errno == errno.EPIPE:
+                _fail("the output pipe was closed before the end", 141)
+            name = f"{error.filename}: " if error.filename else ""
+            _fail(f"{name}{error.strerror or error}")
+
+    return run
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"variata {version('variata')}")
+        raise typer.Exit
+
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", help="Show the version.", callback=_show_version)
+    ] = False,
+) -> None:
+    """Text data augmentation that keeps labels right."""
+
+
+for _name, _command in COMMANDS.items():
+    app.command(_name)(_reporting(with_groups(_command)))
+
+
+def main() -> None:
+    # As Ctrl-C does, so that unfinished files are removed.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # Rows are many small objects without cycles, which the collector would scan in vain.
+    gc.set_threshold(200_000)
+    app(prog_name="variata")
