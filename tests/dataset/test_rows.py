@@ -44,7 +44,7 @@ def test_balance_counts_entity_types():
     assert (tags["B-LOC"], tags["B-PER"], len(out)) == (6, 6, 10)
 
 
-@pytest.mark.parametrize("labels", [(["x"], ["y", "z"]), ([1, 0, 0], [0, 1, 1])])
+@pytest.mark.parametrize("labels", [(["x"], ["y", "z"]), ([1, 0, 0], [0, 1, 1]), ([2], [0, 1])])
 def test_balance_counts_each_label_of_a_row(labels):
     common, rare = labels
     rows = [{"text": "some words", "labels": value} for value in [common] * 4 + [rare]]

@@ -92,9 +92,20 @@ def test_a_row_whose_tags_do_not_fit_is_named():
         va.augment(rows, NOISE)
 
 
-def test_tags_without_tokens_are_refused():
-    with pytest.raises(va.VariataError, match="tag for each word"):
-        copy_of({"sentence": "to Oslo", "tags": "O B-LOC"})
+def test_tags_between_blanks_follow_their_words():
+    row = copy_of({"sentence": "to Oslo", "slots": "O B-LOC", "intent": "go"}, INSERT)
+    pairs = set(zip(row["sentence"].split(), row["slots"].split(), strict=True))
+    assert pairs == {("to", "O"), ("well", "O"), ("Oslo", "B-LOC")}
+    with pytest.raises(va.VariataError, match="3 words, but 'tags' 2 tags"):
+        copy_of({"sentence": "fly to Oslo", "tags": "O B-LOC"})
+
+
+def test_spans_inside_an_object_move():
+    text, marks = copy_of(("Fly to Oslo", {"entities": [(7, 11, "LOC")]}), INSERT, text_column=0)
+    ((start, end, _),) = marks["entities"]
+    assert (text[start:end], start > 7) == ("Oslo", True)
+    row = copy_of({"text": "Fly to Oslo", "spans": {"start": [7], "end": [11]}}, INSERT)
+    assert row == {"text": text, "spans": {"start": [start], "end": [end]}}
 
 
 def test_heads_follow_their_tokens():

@@ -25,6 +25,12 @@ def test_a_key_that_appears_late_is_kept(run, small_blocks, name):
     assert [json.loads(line).get("late") or None for line in lines] == [None] * 100 + ["here"] * 2
 
 
+def test_any_value_is_written_on_its_own_line(run):
+    row = {"text": "", "odd": ["a", "\0", "b"]}
+    out = run("a.jsonl", json.dumps(row), copies=3)
+    assert list(map(json.loads, out.read_text().splitlines())) == [row] * 4
+
+
 def test_spans_that_appear_late_still_move(run, small_blocks):
     rows = '{"text": "blue door"}\n' * 50 + '{"text": "Fly to Oslo", "label": [[7, 11, "LOC"]]}\n'
     row = json.loads(run("a.jsonl", rows, transform=INSERT).read_text().splitlines()[-1])
@@ -96,7 +102,13 @@ def test_a_header_in_a_text_file(run):
 
 
 @pytest.mark.parametrize(
-    "content", ["blue door\tgood\nred door\tbad\n", "a DT\nb NN\nc VB\n\n" * 2]
+    "content",
+    [
+        "blue door\tgood\nred door\tbad\n",
+        "a DT\nb NN\nc VB\n\n" * 2,
+        "good,blue door\ngood,a red door\n",
+        "blue door;1\na red door;1\n",
+    ],
 )
 def test_unclear_text_files_ask_for_the_format(run, content):
     with pytest.raises(va.VariataError, match="--format"):

@@ -36,6 +36,7 @@ def cells(path, **dialect):
         CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("\n", "\r"),
         CLEAN.removesuffix("\n"),
+        CLEAN.replace(",label", ", label").replace(",gut", ', "gut"'),
         CLEAN.replace("\n", "\n\n,\n  \n"),
         "Survey of May\n\n" + CLEAN,
         "Survey of May,\nExported:,today\n,\n" + CLEAN,
@@ -89,6 +90,20 @@ def test_a_single_column_has_no_delimiter_to_guess(run):
 def test_a_row_that_says_text_is_no_header(run):
     with pytest.raises(va.VariataError, match="which of the columns"):
         run("a.csv", "first row,mail\nsecond row,text\nthird row,mail\n")
+
+
+def test_a_nul_is_part_of_its_cell(run):
+    assert (
+        records(run("a.csv", CLEAN.replace("fine", "fine\0"), "a.jsonl"))[2]["text"]
+        == "it’s fine\0"
+    )
+
+
+def test_any_list_beside_tokens_follows_them(run):
+    out = run("a.csv", "tokens,lemma,label\n\"['dogs']\",\"['dog']\",[1] good\n", "a.jsonl", INSERT)
+    new = records(out)[1]
+    assert dict(zip(new["tokens"], new["lemma"], strict=True)) == {"dogs": "dog", "well": "_"}
+    assert new["label"] == "[1] good"
 
 
 def test_no_header(run):

@@ -2,7 +2,7 @@
 
 import errno
 import functools
-import gc
+import io
 import os
 import signal
 import sys
@@ -79,6 +79,6 @@ for _name, _command in COMMANDS.items():
 def main() -> None:
     # As Ctrl-C does, so that unfinished files are removed.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    # Rows are many small objects without cycles, which the collector would scan in vain.
-    gc.set_threshold(200_000)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # For terminals without Unicode.
     app(prog_name="variata")

@@ -1,7 +1,8 @@
 """Extra copies that top up the smaller classes."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable
+from collections.abc import Collection, Hashable
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -17,22 +18,30 @@ Classes = tuple[Hashable, ...]
 
 
 def label_classes(label: Any) -> list[Any]:
-    """The classes in a label: one value, a list of names or numbers, or a 0/1 for each class."""
+    """The classes in a label of one value or several, in a fixed order. 0s and 1s keep theirs."""
     if isinstance(label, dict):
-        return [name for name, value in label.items() if value]
+        label = [name for name, value in label.items() if value]
     if isinstance(label, (*NESTED, set, frozenset)):
-        values = to_list(label)
-        is_mask = len(values) > 1 and all(value in (0, 1) for value in values)
-        return [k for k, value in enumerate(values) if value] if is_mask else values
+        values = [repr(v) if isinstance(v, NESTED) else v for v in to_list(label)]
+        return values if set(values) <= {0, 1} else sorted(values, key=repr)
+    label = label.strip() if isinstance(label, str) else label
     return [] if label is None or label == "" else [label]
+
+
+def _unmasked(found: Collection[Classes]) -> dict[Classes, Classes]:
+    """If every row has a 0 or 1 for each class, the places of its 1s. Else [0, 1] is two classes."""
+    lengths = set(map(len, found)) - {0}
+    if len(lengths) != 1 or lengths == {1} or not set(chain(*found)) <= {0, 1}:
+        return {classes: classes for classes in found}
+    return {mask: tuple(place for place, value in enumerate(mask) if value) for mask in found}
 
 
 def _entity_types(row: Any) -> list[Any]:
     if not isinstance(row, Example):
         return []
     if row.tags and is_entity_tags(row.tags):
-        return [kind for _, _, kind in entities(row.tags)]
-    return [span.label for span in row.spans if span.label is not None]
+        return sorted(kind for _, _, kind in entities(row.tags))
+    return sorted((span.label for span in row.spans if span.label is not None), key=repr)
 
 
 def classes_of(batch: Batch) -> list[Classes]:
@@ -40,7 +49,7 @@ def classes_of(batch: Batch) -> list[Classes]:
     rows = zip(batch.labels(), to_list(batch.fields[0]), strict=True)
     has_labels = batch.shape.label is not None
     found = (label_classes(v) if has_labels or v is not None else _entity_types(r) for v, r in rows)
-    return [tuple(names if len(names) < 2 else sorted(names, key=repr)) for names in found]
+    return list(map(tuple, found))
 
 
 class Balancer:
@@ -54,9 +63,9 @@ class Balancer:
         self.extra: Counter[Classes] = Counter()
         self.seen: Counter[Classes] = Counter()
         sizes: Counter[Hashable] = Counter()
-        holders = defaultdict(list)
+        holders, names = defaultdict(list), _unmasked(self.rows)
         for classes, count in self.rows.items():
-            for name, mentions in Counter(classes).items():
+            for name, mentions in Counter(names[classes]).items():
                 sizes[name] += count * mentions
                 holders[name].append((classes, mentions))
         if self.rows and not sizes:
@@ -75,7 +84,7 @@ class Balancer:
                 extra = max(0, -((totals[name] - target) * count // left))
                 left -= count * mentions
                 self.extra[classes] += extra
-                for other in classes:
+                for other in names[classes]:
                     totals[other] += extra
 
     def extra_copies(self, batch: Batch) -> Indices:

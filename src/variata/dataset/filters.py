@@ -27,8 +27,7 @@ def _labelling(row: Row, label: Any) -> int:
     marks = [
         (text.tags, sorted(map(repr, text.spans))) for text in row if isinstance(text, Example)
     ]
-    classes = sorted(map(repr, label_classes(label)))
-    return hash(repr((classes, [mark for mark in marks if any(mark)])))
+    return hash(repr((label_classes(label), [mark for mark in marks if any(mark)])))
 
 
 class Filter:

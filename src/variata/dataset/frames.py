@@ -8,7 +8,7 @@ from typing import Any, Self
 from variata.dataset.tables import Flags, Indices, Rows, Table, merge_order, to_list
 
 
-def _merge_strings(old: Any, new: Rows, source: Indices, is_new: Flags) -> Any:
+def _merge(old: Any, new: Rows, source: Indices, is_new: Flags) -> Any:
     import pyarrow as pa
 
     new = pa.array(new, old.type) if isinstance(new, list) else new.cast(old.type)
@@ -20,12 +20,18 @@ class ArrowTable(Table):
     def __init__(self, table: Any) -> None:
         self.table = table
         self.names = table.column_names
+        self._lists: dict[str, list[Any]] = {}
 
     def __len__(self) -> int:
         return len(self.table)
 
     def values(self, name: str) -> list[Any]:
-        return to_list(self.table[name])
+        if name not in self._lists:
+            self._lists[name] = to_list(self.table[name])
+        return self._lists[name]
+
+    def head(self, count: int) -> Self:
+        return type(self)(self.table.slice(0, count))
 
     def _strings(self, name: str) -> Any:
         """The column as plain Arrow strings, or None if it holds something else."""
@@ -64,9 +70,10 @@ class ArrowTable(Table):
                 plain = self._strings(name) if kind == pa.string_view() else column
                 column = plain.take(source)
             elif self._strings(name) is None:
-                column = pa.array(self.merged(name, source, is_new, changes[name]), kind)
+                new = self.filled(name, source[is_new], changes[name])
+                column = _merge(column, new, source, is_new)
             else:
-                column = _merge_strings(self._strings(name), changes[name], source, is_new)
+                column = _merge(self._strings(name), changes[name], source, is_new)
                 if pa.types.is_dictionary(kind):
                     # The new texts may be too many for a narrow index.
                     kind = pa.dictionary(pa.int32(), kind.value_type)
@@ -128,7 +135,7 @@ class PandasTable(Table):
                 values = self.merged(name, source, is_new, changes[name])
                 dtype = "category" if isinstance(dtype, pd.CategoricalDtype) else dtype
             else:
-                merged = _merge_strings(strings, changes[name], source, is_new)
+                merged = _merge(strings, changes[name], source, is_new)
                 values = dtype.__from_arrow__(merged)
             column = pd.Series(values, index=frame.index, dtype=dtype)
             frame.insert(place, self.frame.columns[place], column, allow_duplicates=True)

@@ -35,7 +35,7 @@ def _held_out(corpus: Corpus, column: str, share: float, seed: int) -> set[str]:
         labels = table.values(name) if name else [None] * len(table)
         for group, label in zip(_groups(table, column, first), labels, strict=True):
             if group not in label_of:
-                label_of[group] = " ".join(sorted(map(str, label_classes(label))))
+                label_of[group] = " ".join(map(str, label_classes(label)))
         first += len(table)
     if len(label_of) < 2:
         raise VariataError(f"a split needs at least two different values in {column!r}")

@@ -89,13 +89,18 @@ class Table(ABC):
         rows = zip(*map(self.values, self.names), strict=True)
         return [dict(zip(self.names, row, strict=True)) for row in rows]
 
+    def filled(self, name: str, source: Indices, new: Rows) -> list[Any]:
+        """A column of new rows, with the source row's value in place of each None."""
+        values = to_list(new)
+        if type(None) not in set(map(type, values)):
+            return values
+        pairs = zip(values, pick(self.values(name), source), strict=True)
+        return [kept if value is None else value for value, kept in pairs]
+
     def merged(self, name: str, source: Indices, is_new: Flags, new: Rows) -> list[Any]:
         """One column of `expand` as a list."""
-        old, new = self.values(name), to_list(new)
-        if type(None) in set(map(type, new)):
-            fallback = pick(old, source[is_new])
-            new = [kept if v is None else v for v, kept in zip(new, fallback, strict=True)]
-        return to_list(pick(old + new, merge_order(len(old), source, is_new)))
+        both = self.values(name) + self.filled(name, source[is_new], new)
+        return to_list(pick(both, merge_order(len(self), source, is_new)))
 
 
 class Lists(Table):

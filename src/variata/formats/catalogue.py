@@ -39,6 +39,12 @@ FORMATS = {
     "fasttext": Format("lines", "Lines"),
 }
 _LINES = 200
+_UNCLEAR = (
+    "it has columns but no header that names them; pass --format conll, eda or lines, "
+    "or --format csv --no-header --text-column NUMBER"
+)
+# A short first or last cell, as in "1,good soup" or "good soup;positive".
+_EDGE_LABELS = (re.compile(r"^([^\s,;|]{1,40})[,;|]\S"), re.compile(r"[,;|]([^\s,;|]{1,40})$"))
 _MAGIC = {b"PAR1": "parquet", b"PK\x03\x04": "xlsx"}
 _UNSUPPORTED = (".xls", ".ods", ".arrow", ".feather", ".zip", ".bz2", ".xz", ".zst", ".xml", ".pdf")
 
@@ -98,7 +104,7 @@ def input_format(file: Input, columns: Columns) -> str:
 
 def _json_kind(lines: list[str], named: str | None) -> str:
     if not lines or lines[0].lstrip()[:1] == "[":
-        return "json"
+        return "json" if lines else "jsonl"
     try:
         first = json.loads(lines[0])
     except (ValueError, RecursionError):
@@ -133,16 +139,18 @@ def _text_kind(text: str, lines: list[str], columns: Columns) -> str:
         tags = (sum(v != "I" and is_entity_tags([v]) for v in column) for column in values)
         if max(tags) > 0.8 * len(lines):
             return "conll"
+        phrases = [sum(" " in value.strip() for value in column) for column in values]
         is_sentences = len(sample) > 1 and len(values[0]) > 2 * len(sample)
-        has_phrases = [any(" " in value.strip() for value in column) for column in values]
-        if separator == "\t" and len(values) == 2 and has_phrases[1] and not is_sentences:
+        if separator == "\t" and len(values) == 2 and not lines[0].startswith('"'):
             labels, texts = (sum(map(len, column)) for column in values)
-            if labels < texts or not has_phrases[0]:
+            is_prose = phrases[1] > (len(lines) / 2 if is_sentences else 0)
+            if is_prose and (labels < texts or not phrases[0]):
                 return "eda"
         is_uniform = all(len(line.split()) == len(values) for line in lines)
         if separator == "\t" or (is_sentences and (is_uniform or is_numbering(sample, 0))):
-            raise VariataError(
-                "it has columns but no header that names them; pass --format conll, eda or lines, "
-                "or --format tsv --no-header --text-column NUMBER"
-            )
+            raise VariataError(_UNCLEAR)
+    for pattern in _EDGE_LABELS:
+        labels_found = [match[1] for line in lines if (match := pattern.search(line))]
+        if len(labels_found) == len(lines) > 1 and 2 * len(set(labels_found)) <= len(lines):
+            raise VariataError(_UNCLEAR)
     return "lines"

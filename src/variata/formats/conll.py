@@ -200,12 +200,19 @@ class ConllWriter(Writer):
         columns = [table.values(name) for name in self.names]
         if not isinstance(self.source, ConllReader):
             columns = list(map(self._as_text, self.names, columns))
-        join = self.separator.join
-        sentences = list(zip(*columns, strict=True))
-        bodies = ["\n".join(map(join, zip(*cells, strict=True))) for cells in sentences]
+
+        bodies = list(map(self._body, *columns))
         self._check("\n".join(bodies), sum(map(len, columns[0])))
         above = self.comments.of(piece, self.names)
         self.emit("".join([f"{a}{body}\n\n" for a, body in zip(above, bodies, strict=True)]))
+
+    def _body(self, *columns: list[str]) -> str:
+        # One join for the whole sentence is quicker than one for each line.
+        step = 2 * len(columns)
+        parts = ([self.separator] * (step - 1) + ["\n"]) * len(columns[0])
+        for place, values in enumerate(columns):
+            parts[2 * place :: step] = values
+        return "".join(parts)[:-1]
 
     def _as_text(self, name: str, cells: list[Any]) -> list[list[str]]:
         if not all(cells):

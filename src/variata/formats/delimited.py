@@ -37,6 +37,11 @@ class DelimitedReader(GridReader):
         # Quoting is part of CSV. Many TSV files have none, and their texts may start with a quote.
         is_quoted = self.delimiter != "\t" or bool(dialect and dialect.quotechar == '"')
         self.quoted = is_quoted if self.options.quoted is None else self.options.quoted
+        # As in "text, label", where the blank belongs to the delimiter and not to the cell.
+        names = next(
+            (c for line in head if self.columns.is_header(c := line.split(self.delimiter))), []
+        )
+        self.is_spaced = len(names) > 1 and all(name.startswith(" ") for name in names[1:])
         first_line = next(self.file.blocks(""), "").partition("\n")[0]
         self.line_end = "\r\n" if first_line.endswith("\r") else "\n"
 
@@ -47,7 +52,12 @@ class DelimitedReader(GridReader):
             later = islice(chain.from_iterable(lines for _, lines in self.file.lines()), 30, None)
             telling = (line for line in later if '"' in line)
         lines = [*head, *islice(telling, 100)]
-        return "\n".join([line for line in lines if len(line) < 5000] or [head[0][:5000]]) + "\n"
+        return (
+            "\n".join([line for line in lines if len(line) < 5000] or [head[0][:5000]]).replace(
+                "\0", ""
+            )
+            + "\n"
+        )
 
     def blocks(self) -> Iterator[Block]:
         csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_CHARACTERS))
@@ -62,6 +72,7 @@ class DelimitedReader(GridReader):
             chain.from_iterable(texts()),
             delimiter=self.delimiter,
             quoting=csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE,
+            skipinitialspace=self.is_spaced,
             strict=True,
         )
         rows: list[Sequence[Any]] = []

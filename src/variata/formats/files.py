@@ -1,5 +1,6 @@
 """Whole jobs on files."""
 
+import gc
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
@@ -13,6 +14,7 @@ from variata.formats.base import FileError, Reader, ReadOptions, Writer
 from variata.formats.streams import PathName, open_input, open_output, refuse_overwrite
 from variata.transforms.base import Transform
 
+_OBJECTS_BETWEEN_COLLECTIONS = 500_000
 _USUAL_COLUMNS = Columns()
 _FOUND_OPTIONS = ReadOptions()
 
@@ -32,11 +34,25 @@ def _naming(name: str, reader: Reader | None = None) -> Iterator[None]:
 
 
 @contextmanager
+def _rare_collections() -> Iterator[None]:
+    """A batch is many small objects without cycles. Scanning them nearly doubles the time."""
+    usual = gc.get_threshold()
+    if not 0 < usual[0] < _OBJECTS_BETWEEN_COLLECTIONS:
+        yield
+        return
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
+
+@contextmanager
 def open_reader(
     path: PathName, columns: Columns = _USUAL_COLUMNS, options: ReadOptions = _FOUND_OPTIONS
 ) -> Iterator[Reader]:
     """Open a file, or "-" for standard input. Errors in the block get its name and line."""
-    with open_input(path, options.encoding) as file:
+    with open_input(path, options.encoding) as file, _rare_collections():
         with _naming(file.name):
             name = options.format or catalogue.input_format(file, columns)
             reader = catalogue.reader_class(name)(file, name, columns, options)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from variata.dataset import Columns, Lists
-from variata.dataset.columns import find
+from variata.dataset.columns import TEXT_NAMES, TOKEN_NAMES, find
 from variata.formats.base import Chunk, Reader
 from variata.formats.values import DECODER, ListCell
 
@@ -127,7 +127,7 @@ class GridReader(Reader):
 
     def _parsed(self, name: str, cells: Sequence[Any], lines: Sequence[int]) -> Sequence[Any]:
         chosen = [*filter(None, [self.columns.tags]), *(self.columns.per_token or ())]
-        if not find([name], [*_LIST_NAMES, *chosen]):
+        if not find([name], [*_LIST_NAMES, *chosen]) and not self._is_beside_tokens(name):
             return cells
         spelled = {c for c in set(cells) if isinstance(c, str) and _LIST_START.match(c)}
         if not spelled:
@@ -136,6 +136,11 @@ class GridReader(Reader):
             self._list(name, cell, line) if cell in spelled else None if cell == "" else cell
             for cell, line in zip(cells, lines, strict=True)
         ]
+
+    def _is_beside_tokens(self, name: str) -> bool:
+        """Any such column may hold a value for each token."""
+        has_tokens = find(list(map(str, self.header)), TOKEN_NAMES) is not None
+        return has_tokens and not find([name], [*TEXT_NAMES, *self.columns.texts])
 
     def _list(self, name: str, text: str, line: int) -> Any:
         """A list as JSON spells it, or as pandas does."""
@@ -148,4 +153,6 @@ class GridReader(Reader):
                 value = ListCell(value)
                 value.text = text
             return value
+        if not text.rstrip().endswith(("]", "}")):
+            return text  # Such as the label "[1] good".
         raise self.fault(line, f"{name!r} starts as a list but is not valid JSON: {text!r:.60}")

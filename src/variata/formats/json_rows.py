@@ -7,7 +7,7 @@ from typing import Any
 from variata.dataset import Piece, Records
 from variata.errors import VariataError
 from variata.formats.base import Chunk, Reader, Writer
-from variata.formats.values import DECODER, to_json
+from variata.formats.values import DECODER, each_to_json, to_json
 
 MAX_DOCUMENT_BYTES = 1 << 29
 _DOCUMENT_CHUNK = 2048
@@ -53,7 +53,9 @@ class JsonLinesReader(Reader):
 
 
 def _spelled(piece: Piece) -> list[str]:
-    return [row.text if type(row) is _Line else to_json(row) for row in piece.table.records()]
+    rows = piece.table.records()
+    fresh = iter(each_to_json([row for row in rows if type(row) is not _Line]))
+    return [row.text if type(row) is _Line else next(fresh) for row in rows]
 
 
 class JsonLinesWriter(Writer):

@@ -3,6 +3,7 @@
 import base64
 import datetime
 import json
+from contextlib import suppress
 from decimal import Decimal
 from typing import Any
 
@@ -38,6 +39,7 @@ def _plain(value: Any) -> Any:
     return base64.b64encode(value).decode() if isinstance(value, bytes) else str(value)
 
 
+_GAP = "\0"
 DECODER = json.JSONDecoder(parse_float=_read_float)
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False, default=_plain).encode
 
@@ -52,6 +54,17 @@ def to_json(value: Any) -> str:
         if isinstance(value, list | tuple):
             return "[" + ", ".join(map(to_json, value)) + "]"
         return str(value)
+
+
+def each_to_json(values: list[Any]) -> list[str]:
+    """`to_json` of each value. One call for all saves setting up the encoder every time."""
+    spaced = [_GAP] * (2 * len(values) - 1)
+    spaced[::2] = values
+    with suppress(_HoldsNumberError):
+        texts = _encode(spaced)[1:-1].split(f", {_encode(_GAP)}, ")
+        if len(texts) == len(values):  # Or a value holds the gap itself.
+            return texts
+    return list(map(to_json, values))
 
 
 def with_floats(value: Any) -> Any:

@@ -4,9 +4,11 @@ from variata.dataset.columns import CHAT_NAMES, TOKEN_NAMES, Columns, find
 from variata.dataset.shapes.answers import AnswerShape
 from variata.dataset.shapes.base import Shape, first_item
 from variata.dataset.shapes.chat import ChatShape
+from variata.dataset.shapes.spaced import SpacedShape, tag_columns
 from variata.dataset.shapes.text import TextShape
 from variata.dataset.shapes.tokens import TokenShape
 from variata.dataset.tables import Table
+from variata.errors import VariataError
 
 __all__ = ["Shape", "shape_of"]
 
@@ -30,4 +32,9 @@ def shape_of(table: Table, columns: Columns) -> Shape:
     messages = chosen or find(names, CHAT_NAMES)
     if messages and isinstance(first_item(table, messages), dict):
         return ChatShape(table, columns, messages)
-    return TextShape(table, columns)
+    shape = TextShape(table, columns)
+    if tags := tag_columns(table, columns, shape.texts[0]):
+        if shape.texts[1:] or shape.spans:
+            raise VariataError(f"the tags in {tags[0]!r} need a single text column without spans")
+        return SpacedShape(table, columns, shape.texts[0], tags)
+    return shape

@@ -8,6 +8,8 @@ from variata.dataset.tables import NESTED, Indices, Rows, Table, is_missing, to_
 from variata.errors import RowError, VariataError
 
 T = TypeVar("T")
+# Rows that are looked at to tell what a column holds.
+SAMPLE_ROWS = 200
 
 
 class Shape(ABC):
@@ -51,12 +53,19 @@ def items(value: Any, name: str) -> list[Any]:
     raise VariataError(f"{name!r} holds {value!r:.60}, which is not a list")
 
 
-def first_item(table: Table, name: str) -> Any:
+def _list_cell(cell: Any) -> Any:
+    return cell if isinstance(cell, NESTED) and not isinstance(cell, dict) else ()
+
+
+def first_item(table: Table, name: str, listed: Callable[[Any], Any] = _list_cell) -> Any:
     """The first item of the first list in a column that has one."""
     if not table.is_nested(name):
         return None
-    lists = (v for v in table.values(name) if isinstance(v, NESTED) and not isinstance(v, dict))
-    return next((value[0] for value in lists if len(value)), None)
+    # The first rows usually tell, which spares turning a column of vectors into Python lists.
+    for part in (table.head(8), table):
+        if found := [values[0] for values in map(listed, part.values(name)) if len(values)]:
+            return found[0]
+    return None
 
 
 def as_fields(rows: Sequence[Sequence[Any]]) -> list[Rows]:

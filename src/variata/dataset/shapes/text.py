@@ -6,8 +6,7 @@ from numbers import Integral
 from typing import Any
 
 from variata.annotations.example import Example, Span
-from variata.annotations.schemes import is_entity_tags
-from variata.dataset.columns import TAG_NAMES, Columns, find, label_column, text_columns
+from variata.dataset.columns import Columns, find, label_column, text_columns
 from variata.dataset.shapes.base import Shape, each_row, first_item, items
 from variata.dataset.tables import NESTED, Indices, Rows, Table, pick, to_list
 from variata.errors import VariataError
@@ -45,6 +44,32 @@ def _holds_spans(name: str, item: Any) -> bool:
     else:
         labelled = len(item) == 3 and isinstance(item[2], str)
     return labelled and all(isinstance(item[key], Integral) for key in keys)
+
+
+def _inner_key(cell: dict[Any, Any]) -> str | None:
+    return next((key for key in _SPAN_NAMES if isinstance(cell.get(key), NESTED)), None)
+
+
+def _span_items(cell: Any) -> list[Any]:
+    """A list as it is, or out of spaCy's {"entities": [...]} or Hugging Face's object of lists."""
+    if not isinstance(cell, dict):
+        return to_list(cell) if isinstance(cell, NESTED) else []
+    if (keys := _offset_keys(cell)) and isinstance(cell[keys[0]], NESTED):
+        count = len(cell[keys[0]])
+        lists = {
+            k: to_list(v) for k, v in cell.items() if isinstance(v, NESTED) and len(v) == count
+        }
+        return [{key: values[n] for key, values in lists.items()} for n in range(count)]
+    return _span_items(cell[key]) if (key := _inner_key(cell)) else []
+
+
+def _with_items(cell: Any, new: list[Any]) -> Any:
+    if not isinstance(cell, dict):
+        return new
+    if (keys := _offset_keys(cell)) and isinstance(cell[keys[0]], NESTED):
+        return cell | {key: [item[key] for item in new] for key in new[0]}
+    key = _inner_key(cell)
+    return cell | {key: _with_items(cell[key], new)}
 
 
 def _read_span(item: Any) -> Span:
@@ -113,27 +138,13 @@ class TextShape(Shape):
         self.label = label_column(table.names, columns, [*self.texts, *self.spans])
         if self.label in self.texts:
             raise VariataError(f"{self.label!r} cannot be both the text and the label")
-        self._refuse_loose_tags(table)
-
-    def _refuse_loose_tags(self, table: Table) -> None:
-        """Tags without a column of tokens could not follow their words."""
-        for name in filter(None, (find(table.names, [usual]) for usual in TAG_NAMES)):
-            first = table.head(100).values(name)
-            tags = [cell.split() if isinstance(cell, str) else cell for cell in first]
-            tags = [to_list(cell) for cell in tags if isinstance(cell, NESTED) and len(cell) > 1]
-            flat = [tag for cell in tags for tag in cell]
-            if "O" in flat and all(isinstance(t, str) for t in flat) and is_entity_tags(flat):
-                raise VariataError(
-                    f"{name!r} holds a tag for each word, so the words must be given too: "
-                    "add a column 'tokens', and make both columns lists"
-                )
 
     def _find_spans(self, table: Table) -> None:
         # Asked of every table, because the first span may come late in a file.
         for name in table.names:
             if name in self.spans or name in self.texts or name == self.tokens:
                 continue
-            item = first_item(table, name)
+            item = first_item(table, name, _span_items)
             if name == "tokens" and isinstance(item, dict):
                 self.tokens = name
             elif name == "relations" and isinstance(item, dict) and "head" in item:
@@ -155,8 +166,9 @@ class TextShape(Shape):
     def _example(self, text: str | None, tokens: Any, *layers: Any) -> Example | None:
         if text is None:
             return None
-        cells = zip(self.spans, layers, strict=True)
-        spans = [_read_span(item) for name, cell in cells for item in items(cell, name)]
+        if loose := [cell for cell in layers if isinstance(cell, str) and cell.strip()]:
+            raise VariataError(f"expected a list of spans, not {loose[0]!r:.60}")
+        spans = [_read_span(item) for cell in layers for item in _span_items(cell)]
         words = [token["text"] for token in _words(items(tokens, "tokens"))]
         if not words:
             return Example(text, spans)
@@ -189,8 +201,9 @@ class TextShape(Shape):
             tokens = new[self.tokens] = _write_tokens(items(old[self.tokens], "tokens"), row)
         spans = iter(row.spans)
         for name in self.spans:
-            if cell := items(old[name], name):
-                new[name] = [_write_span(i, next(spans), text, row.text, tokens) for i in cell]
+            if found := _span_items(old[name]):
+                moved = [_write_span(item, next(spans), text, row.text, tokens) for item in found]
+                new[name] = _with_items(old[name], moved)
         for name in _HASHES:
             if isinstance(old.get(name), int):
                 content = f"{old[name]} {row.text}".encode(errors="surrogatepass")

@@ -8,7 +8,7 @@ from typing import Any
 from variata.annotations.example import Example
 from variata.annotations.schemes import is_entity_tags
 from variata.dataset.columns import TAG_NAMES, Columns, find, label_column, named
-from variata.dataset.shapes.base import CopyIds, Shape, each_row, first_item, items
+from variata.dataset.shapes.base import SAMPLE_ROWS, CopyIds, Shape, each_row, first_item, items
 from variata.dataset.tables import NESTED, Indices, Rows, Table, is_missing, pick
 from variata.errors import VariataError
 
@@ -97,6 +97,8 @@ class TokenShape(Shape):
             if name in chosen or not find([name], TAG_NAMES):
                 return name in chosen
         item = first_item(table, name)
+        if first_item(head := table.head(SAMPLE_ROWS), name) is not None:
+            table = head
         if name == self.choice.label:
             return False
         pairs = zip(table.values(name), table.values(self.tokens), strict=True)
