@@ -1,8 +1,13 @@
 from .annotations.example import Example as Example
 from .annotations.example import Span as Span
+from .dataset import Columns as Columns
 from .dataset import augment as augment
+from .dataset import augment_with_report as augment_with_report
+from .dataset import split as split
 from .engine.screen import Edit as Edit
 from .errors import VariataError as VariataError
+from .formats import augment_file as augment_file
+from .formats import read_examples as read_examples
 from .transforms.base import Transform as Transform
 from .transforms.composition import Compose as Compose
 from .transforms.composition import OneOf as OneOf

@@ -10,7 +10,7 @@ from variata.engine import buffers
 from variata.engine.chars import char_table
 from variata.engine.edits import Plan
 from variata.engine.jit import Array
-from variata.engine.marks import START, paint_spans, paint_tokens
+from variata.engine.marks import SPARE_MARKS, START, paint_spans, paint_tokens
 from variata.engine.remap import remap_spans
 from variata.engine.splice import splice
 from variata.engine.tokens import Tokens
@@ -37,6 +37,7 @@ class Batch:
     labels: Sequence[Any] = ()
     tokens: Tokens | None = None
     log: list[Logged] | None = None
+    tally: bool = False  # Whether `eligible` is wanted; counting it takes a fifth longer.
     eligible: int = 0
     edited: int = 0
 
@@ -69,7 +70,7 @@ class Batch:
 
     def marks(self) -> Array:
         """Fresh marks for spans and tokens; the site selector adds guarded text."""
-        marks = np.zeros(len(self.text), np.uint8)
+        marks = np.zeros(len(self.text) + SPARE_MARKS, np.uint8)
         if len(self.spans):
             paint_spans(marks, self.spans[self.spans[:, START].argsort()])
         if self.tokens is not None:

@@ -5,10 +5,17 @@ end of one row is not the start of the next. Row i is `text[starts[i] : starts[i
 """
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
+from numba import config, types
+from numba.core import cgutils
+from numba.extending import intrinsic
 
+from variata.engine.cpython import measure_strings, read_strings, write_strings
 from variata.engine.jit import Array, inlined
+
+_CHECK_BOUNDS = bool(config.BOUNDSCHECK)  # type: ignore[attr-defined]
 
 
 def encode(string: str) -> Array:
@@ -20,8 +27,10 @@ def decode(text: Array) -> str:
     return str(text.data, "utf-32-le", "surrogatepass")
 
 
-def lengths_of(strings: Sequence[str]) -> Array:
-    return np.fromiter(map(len, strings), np.int64, len(strings))
+def lengths_of(strings: Sequence[Any]) -> Array:
+    """Each string's length, and -1 for anything else."""
+    own = list(strings)
+    return measure_strings(id(own), len(own))
 
 
 def starts_of(lengths: Array) -> Array:
@@ -31,25 +40,40 @@ def starts_of(lengths: Array) -> Array:
 
 
 def pack(strings: Sequence[str], lengths: Array | None = None) -> tuple[Array, Array]:
-    text = encode("\0".join(["", *strings, ""]))
-    return text, starts_of(lengths_of(strings) if lengths is None else lengths)
+    own = list(strings)
+    lengths = lengths_of(own) if lengths is None else lengths
+    if len(lengths) != len(own) or lengths.min(initial=0) < 0:
+        raise TypeError("every row must be a string")
+    starts = starts_of(lengths)
+    text = np.empty(starts[-1], np.uint32)
+    read_strings(id(own), starts, text)
+    return text, starts
 
 
 def unpack(text: Array, starts: Array) -> list[str]:
-    joined = decode(text[1:-1])
-    rows = joined.split("\0")
-    if len(rows) == len(starts) - 1:
-        return rows
-    bounds = (starts - 1).tolist()  # Some row holds a 0 of its own.
-    return [joined[bounds[row] : bounds[row + 1] - 1] for row in range(len(bounds) - 1)]
+    rows = [""] * (len(starts) - 1)
+    write_strings(id(rows), starts, text)
+    return rows
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _memcpy(typing_context: Any, target: Any, source: Any, size: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        pointers = [builder.inttoptr(address, cgutils.voidptr_t) for address in values[:2]]
+        cgutils.raw_memcpy(builder, *pointers, values[2], 1)  # type: ignore[no-untyped-call]
+
+    return types.void(types.intp, types.intp, types.intp), build
 
 
 @inlined
 def copy_range(source: Array, start: int, end: int, target: Array, at: int) -> int:
-    """Copy `source[start:end]` to `target[at:]` and return the position after it."""
-    for step in range(end - start):
-        target[np.uint64(at + step)] = source[np.uint64(start + step)]
-    return at + end - start
+    """Copy `source[start:end]` to `target[at:]`, both of 4-byte items; returns the end there."""
+    stop = at + end - start
+    if _CHECK_BOUNDS and not (0 <= start <= end <= len(source) and 0 <= at <= stop <= len(target)):
+        raise IndexError("copy out of bounds")
+    to, origin = np.int64(target.ctypes.data), np.int64(source.ctypes.data)
+    _memcpy(to + 4 * at, origin + 4 * start, 4 * (end - start))
+    return stop
 
 
 @inlined

@@ -8,8 +8,10 @@ from typing import Any
 import numpy as np
 
 from variata.engine.amounts import RATE, is_plain, thin
-from variata.engine.jit import Array, kernel
+from variata.engine.cpython import read_string, string_length, write_string
+from variata.engine.jit import Array, gil_kernel
 from variata.engine.keys import GATE, draw, row_key, unit
+from variata.engine.marks import SPARE_MARKS
 from variata.engine.plans import Planner
 from variata.engine.sites import find_sites
 from variata.engine.splice import splice
@@ -21,30 +23,36 @@ _plan: Any = None  # Each copy of _step sees its own planner under this name.
 
 
 def _step(
-    text: Array, seed: int, epoch: int, row_id: int, copy: int, position: int,
+    box: int, seed: int, epoch: int, row_id: int, copy: int, position: int,
     chars: Array, blocked: Array, settings: Array, table: Array, words: Array,
-) -> Array:  # fmt: skip
+) -> None:  # fmt: skip
+    """Edit the one string in the list whose `id` is `box`."""
+    text = np.empty(string_length(box, 0) + 2, np.uint32)
+    text[0] = 0
+    read_string(box, 0, text, 1, len(text) - 1)
     key = row_key(seed, epoch, row_id, copy)
     if position != TOP_LEVEL:
         key = draw(key, position)
     starts, keys = np.empty(2, np.int64), np.empty(1, np.int64)
     starts[0], starts[1] = 1, len(text)
     keys[0] = key if unit(draw(key, GATE)) < settings[CHANCE] else 0
-    marks, guards = np.zeros(len(text), np.uint8), np.int64(settings[GUARDS])
+    marks, guards = np.zeros(len(text) + SPARE_MARKS, np.uint8), np.int64(settings[GUARDS])
     plain = is_plain(settings)
     sites, counts = find_sites(
         chars, blocked, text, starts, keys, marks, len(text) < 0, np.int64(settings[UNIT]),
-        guards, np.int64(settings[AVOID]), settings[RATE] if plain else 1.0,
+        guards, np.int64(settings[AVOID]), settings[RATE] if plain else 1.0, len(text) < 0,
     )  # fmt: skip
     if not plain:
         sites = thin(sites, counts, keys, settings)
     edits, pool = _plan(chars, blocked, text, marks, sites, counts, guards, table, words)
-    return splice(chars, text, starts, marks, edits, pool)[0]
+    if len(edits):
+        text = splice(chars, text, starts, marks, edits, pool)[0]
+        write_string(box, 0, text, 1, len(text) - 1)
 
 
 @cache
-def fuse(planner: Planner) -> Callable[..., Array]:
+def fuse(planner: Planner) -> Callable[..., None]:
     # A closure would be simpler, but Numba cannot cache one that holds a kernel.
     step = FunctionType(_step.__code__, {**globals(), "_plan": planner})
     step.__qualname__ = f"step_{planner.__name__}"
-    return kernel(step, calls=planner)
+    return gil_kernel(step, calls=planner)

@@ -1,6 +1,17 @@
 """Guards: the kinds of text that steps leave alone unless the user allows them."""
 
-from variata.engine.chars import ALNUM, DIGIT, EXTEND, LETTER, SPACE, UNSPACED, kind_at
+from variata.engine.chars import (
+    ALNUM,
+    DIGIT,
+    DOT,
+    EXTEND,
+    JOINER,
+    LETTER,
+    SIGN,
+    SPACE,
+    UNSPACED,
+    kind_at,
+)
 from variata.engine.index import ABSENT, find_word
 from variata.engine.jit import Array, helper, inlined
 from variata.engine.marks import freeze
@@ -26,6 +37,7 @@ GUARDS = {
 }
 ALL_GUARDS = sum(GUARDS.values())
 
+_SCHEME = 256
 _LONGEST_PLACEHOLDER = 100
 _LONGEST_UNSPACED_NEGATION = 4
 
@@ -39,16 +51,41 @@ def is_blocked(blocked: Array, kinds: int, chars: Array, text: Array, start: int
 
 @inlined
 def is_apostrophe(code: int) -> bool:
-    return code == 0x27 or code == 0x2019
+    return (code == 0x27) | (code == 0x2019)
 
 
 @inlined
-def is_negating_apostrophe(chars: Array, text: Array, at: int) -> bool:
+def _is_negating_apostrophe(chars: Array, text: Array, at: int) -> bool:
     """Whether this joiner is that of English n't or French n'."""
     if not is_apostrophe(text[at]) or text[at - 1] | 32 != 0x6E:
         return False
     english = text[at + 1] | 32 == 0x74 and not kind_at(chars, text, at + 2) & LETTER
     return bool(english or not kind_at(chars, text, at - 2) & LETTER)
+
+
+@helper
+def _has_negating_part(chars: Array, text: Array, start: int, end: int, blocked: Array) -> bool:
+    for at in range(start + 1, end + 1):
+        if at == end or kind_at(chars, text, at) & JOINER:
+            if at > start and is_blocked(blocked, NEGATIONS, chars, text, start, at):
+                return True
+            if at < end and _is_negating_apostrophe(chars, text, at):
+                return True
+            start = at + 1
+    return False
+
+
+@inlined
+def guard_negation(
+    chars: Array, text: Array, start: int, end: int, marks: Array, blocked: Array, joiners: bool
+) -> None:
+    """Freeze the word if it negates. If its row has `joiners`, any of its parts may do so."""
+    if joiners:
+        negates = _has_negating_part(chars, text, start, end, blocked)
+    else:
+        negates = is_blocked(blocked, NEGATIONS, chars, text, start, end)
+    if negates:
+        freeze(marks, start, end)
 
 
 @helper
@@ -69,39 +106,63 @@ def guard_brackets(chars: Array, text: Array, begin: int, end: int, marks: Array
         at += 1
 
 
+@inlined
+def _sign_of(chars: Array, text: Array, at: int, first: int) -> int:
+    """The kind of piece that this symbol shows, in a piece whose first letter is at `first`."""
+    code, before, after = text[at], kind_at(chars, text, at - 1), kind_at(chars, text, at + 1)
+    if code == 0x2F and text[at - 1] == 0x2F and text[at - 2] == 0x3A:  # ://
+        return _SCHEME
+    if code == 0x2E and before & ALNUM and after & (LETTER | UNSPACED) == LETTER:
+        return URLS
+    if code == 0x40 and after & ALNUM:  # @
+        return EMAILS if first >= 0 else URLS
+    if code == 0x23 and after & LETTER:  # #
+        return URLS
+    if code == 0x5F or (0x24 <= code <= 0x26 and after & LETTER):  # _, or $ % &
+        return PLACEHOLDERS
+    return 0
+
+
+@inlined
+def _guard_piece(chars: Array, text: Array, at: int, marks: Array, on: int) -> int:
+    """Look at the piece between spaces that starts here, and return its end."""
+    first, last, found = -1, -1, 0
+    while True:
+        kind = kind_at(chars, text, at)
+        if kind & SPACE or (kind & UNSPACED and not (found & _SCHEME and kind & (ALNUM | EXTEND))):
+            break
+        sign = _sign_of(chars, text, at, first) if kind & (SIGN | DOT) else 0
+        if on & NUMBERS and (kind & DIGIT or _is_in_number(chars, text, at)):
+            freeze(marks, at, at + 1)
+        if sign or kind & (ALNUM | EXTEND) or text[at] == 0x2F:
+            first, last, found = at if first < 0 else first, at + 1, found | sign
+        at += 1
+    # The dots of an e-mail address do not make it a URL.
+    if on & (URLS if found & _SCHEME else EMAILS if found & EMAILS else found):
+        freeze(marks, first, last)
+    return at
+
+
+@inlined
+def _is_in_number(chars: Array, text: Array, at: int) -> bool:
+    separator = 0x2C <= text[at] <= 0x2F or text[at] == 0x3A  # , - . / :
+    return bool(separator and kind_at(chars, text, at - 1) & kind_at(chars, text, at + 1) & DIGIT)
+
+
 @helper
 def guard_pieces(chars: Array, text: Array, begin: int, end: int, marks: Array, on: int) -> None:
     """Freeze numbers, and the pieces between spaces that are addresses or placeholders."""
-    first, last, found, has_scheme = -1, -1, 0, False
-    for at in range(begin, end + 1):
-        code, kind = text[at], kind_at(chars, text, at)
-        before = kind_at(chars, text, at - 1)
-        after = kind_at(chars, text, at + 1) if at < end else 0
-        separator = before & after & DIGIT and (0x2C <= code <= 0x2F or code == 0x3A)
-        if on & NUMBERS and (kind & DIGIT or separator):
-            freeze(marks, at, at + 1)
-        if kind & SPACE or (kind & UNSPACED and not (has_scheme and kind & (ALNUM | EXTEND))):
-            if found & on:
-                freeze(marks, first, last)
-            first, found, has_scheme = -1, 0, False
-            continue
-        sign = 0
-        if not kind & (ALNUM | EXTEND):
-            if code == 0x2F and text[at - 1] == 0x2F and text[at - 2] == 0x3A:  # ://
-                sign, has_scheme = URLS, True
-            elif code == 0x2E and before & ALNUM and after & (LETTER | UNSPACED) == LETTER:
-                sign = URLS
-            elif code == 0x40 and after & ALNUM:  # @
-                sign = EMAILS if first >= 0 else URLS
-            elif code == 0x23 and after & LETTER:  # #
-                sign = URLS
-            elif code == 0x5F or (0x24 <= code <= 0x26 and after & LETTER):  # _, or $ % &
-                sign = PLACEHOLDERS
-            elif code != 0x2F:
-                continue
-        # The dots of an e-mail address do not make it a URL.
-        found = EMAILS if (found | sign) & EMAILS and not has_scheme else found | sign
-        first, last = at if first < 0 else first, at + 1
+    at = begin
+    while at < end:
+        kind = kind_at(chars, text, at)
+        if kind & (SIGN | DOT | DIGIT):
+            if not kind & UNSPACED:
+                while at > begin and not kind_at(chars, text, at - 1) & (SPACE | UNSPACED):
+                    at -= 1
+                at = _guard_piece(chars, text, at, marks, on) - 1
+            elif on & NUMBERS:
+                freeze(marks, at, at + 1)
+        at += 1
 
 
 @helper

@@ -1,6 +1,6 @@
 """A case-blind map from words to integers, as one array that kernels can read.
 
-The array is a bit filter over (first letter, last letter, length), which turns most words away
+The array is a bit filter over a word's length and three of its letters, which turns most words away
 without hashing them, followed by an open-addressed table of (64-bit hash, value) pairs.
 """
 
@@ -9,7 +9,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from variata.engine.buffers import pack
-from variata.engine.chars import char_table, lowered
+from variata.engine.chars import char_table, lowered, raised
 from variata.engine.jit import Array, helper, inlined, kernel
 
 ABSENT = -1
@@ -24,10 +24,9 @@ def extend_hash(hashed: int, chars: Array, code: int) -> int:
 
 
 @inlined
-def _signature(chars: Array, text: Array, start: int, end: int) -> int:
-    first = lowered(chars, text[np.uint64(start)])
-    last = lowered(chars, text[np.uint64(end - 1)])
-    return (first * 1021 + last * 29 + end - start) & (_FILTER_SIZE * 64 - 1)
+def _signature(first: int, middle: int, last: int, length: int) -> int:
+    mixed = (first | 32) * 19_991 + (middle | 32) * 1021 + (last | 32) * 29 + length
+    return mixed & (_FILTER_SIZE * 64 - 1)
 
 
 @inlined
@@ -57,18 +56,29 @@ def _hash(chars: Array, text: Array, start: int, end: int) -> int:
 @inlined
 def find_word(index: Array, chars: Array, text: Array, start: int, end: int) -> int:
     """The value of the non-empty word `text[start:end]`, or ABSENT."""
-    signature = _signature(chars, text, start, end)
+    first, last = text[np.uint64(start)], text[np.uint64(end - 1)]
+    signature = _signature(first, text[np.uint64((start + end) >> 1)], last, end - start)
     if not (index[np.uint64(signature >> 6)] >> (signature & 63)) & 1:
         return ABSENT
     return find_hash(index, _hash(chars, text, start, end))
+
+
+@inlined
+def _cased(chars: Array, code: int, upper: int) -> int:
+    return raised(chars, code) if upper else lowered(chars, code)
 
 
 @kernel
 def _fill(index: Array, chars: Array, text: Array, starts: Array, values: Array) -> None:
     for row in range(len(values)):
         start, end = starts[row], starts[row + 1] - 1
-        signature = _signature(chars, text, start, end)
-        index[signature >> 6] |= 1 << (signature & 63)
+        for cases in range(8):  # Entering every spelling spares the filter a case look-up.
+            first = _cased(chars, text[start], cases & 1)
+            middle = _cased(chars, text[(start + end) >> 1], cases & 2)
+            signature = _signature(
+                first, middle, _cased(chars, text[end - 1], cases & 4), end - start
+            )
+            index[signature >> 6] |= 1 << (signature & 63)
         hashed = _hash(chars, text, start, end)
         slot = _slot(index, hashed)
         index[slot], index[slot + 1] = hashed, values[row]

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 @cache
@@ -22,7 +22,7 @@ def _digest(folder: Path) -> str:
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
 
 
-def kernel(function: Function, *, calls: Callable[..., Any] | None = None) -> Function:
+def kernel(function: Function, *, calls: Any = None, nogil: bool = True) -> Function:
     """Compile on first use and cache on disk.
 
     Numba checks only a kernel's own file, so the cached name carries a digest of the engine, of
@@ -33,9 +33,14 @@ def kernel(function: Function, *, calls: Callable[..., Any] | None = None) -> Fu
     stamp = "".join(map(_digest, folders)) + os.environ.get("NUMBA_BOUNDSCHECK", "")
     function.__qualname__ += "_" + hashlib.sha256(stamp.encode()).hexdigest()[:8]
     try:
-        return cast(Function, numba.jit(function, cache=True, **_OPTIONS))
+        return cast(Function, numba.jit(function, cache=True, nogil=nogil, **_OPTIONS))
     except RuntimeError:  # No cache folder is writable.
-        return cast(Function, numba.jit(function, **_OPTIONS))
+        return cast(Function, numba.jit(function, nogil=nogil, **_OPTIONS))
+
+
+def gil_kernel(function: Function, *, calls: Any = None) -> Function:
+    """A kernel that handles Python objects, and so keeps the GIL."""
+    return kernel(function, calls=calls, nogil=False)
 
 
 def helper(function: Function) -> Function:

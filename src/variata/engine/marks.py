@@ -12,6 +12,8 @@ TOKEN = 16  # In a given token.
 SAME_TOKEN = 32  # Continues the token of the character before.
 ANCHORED = 64  # In a token that must not be deleted.
 
+SPARE_MARKS = 8  # Bytes after the text's own, for `marks_in`.
+
 # Columns of a span table. KIND is FROZEN or LABELLED.
 START, END, KIND = 0, 1, 2
 
@@ -23,11 +25,24 @@ def freeze(marks: Array, start: int, end: int) -> None:
 
 
 @inlined
+def _load_eight(marks: Array, at: int) -> int:
+    eight = 0
+    for byte in range(8):  # LLVM makes this one load.
+        eight |= np.int64(marks[np.uint64(at) + np.uint64(byte)]) << 8 * byte
+    return int(eight)
+
+
+@inlined
 def marks_in(marks: Array, start: int, end: int) -> int:
+    """All marks of the range, read eight at a time; `marks` has that many spare bytes."""
     found = 0
-    for at in range(start, end):
-        found |= marks[np.uint64(at)]
-    return found
+    while start < end:
+        eight = _load_eight(marks, start)
+        found |= eight if end - start >= 8 else eight & ((1 << 8 * (end - start)) - 1)
+        start += 8
+    found |= found >> 32
+    found |= found >> 16
+    return (found | found >> 8) & 0xFF
 
 
 @inlined

@@ -12,7 +12,6 @@ import numpy as np
 
 from variata.annotations.example import Example
 from variata.engine.batch import Batch
-from variata.engine.buffers import decode, encode
 from variata.engine.fused import TOP_LEVEL
 from variata.engine.guards import ALL_GUARDS, GUARDS
 from variata.engine.jit import Array
@@ -27,8 +26,8 @@ Guard = Literal[
     "negations", "vulgar", "numbers", "urls", "emails", "placeholders", "antonyms", "spans"
 ]
 Counts = Counter[Any]
-# A compiled step and the arguments that follow (text, seed, epoch, id, copy).
-Shortcut = tuple[Callable[..., Array], tuple[Any, ...]]
+# A compiled step and the arguments that follow (box, seed, epoch, id, copy).
+Shortcut = tuple[Callable[..., None], tuple[Any, ...]]
 DEFINED: dict[str, type["Transform"]] = {}
 
 
@@ -120,13 +119,13 @@ class Transform(_Fields):
                 if type(seed) is not int or (seed | epoch | row_id | copy) >> 63:
                     seed, epoch = resolve_seed(seed), as_int64(epoch, "epoch")
                     row_id, copy = as_int64(row_id, "ids"), as_int64(copy, "copy")
-                text = encode(f"\0{rows}\0")
+                box = [rows]
                 for step, arguments in steps:
-                    text = step(text, seed, epoch, row_id, copy, *arguments)
-                return decode(text)[1:-1]
+                    step(id(box), seed, epoch, row_id, copy, *arguments)
+                return box[0]
         if running.is_missing(rows):
             return rows
-        outcome = self.run(rows, seed=seed, ids=ids, epoch=epoch, copy=copy, threads=threads)
+        outcome = self._run(rows, seed, ids, epoch, copy, threads, log=False, tally=False)
         return outcome.rows[0] if isinstance(rows, str | Example) else outcome.rows
 
     def run(
@@ -141,6 +140,12 @@ class Transform(_Fields):
         log: bool = False,
     ) -> Outcome:
         """Like a call, with counts and, on request, every edit. One row counts as a list of one."""
+        return self._run(rows, seed, ids, epoch, copy, threads, log=log, tally=True)
+
+    def _run(
+        self, rows: Any, seed: int | None, ids: Any, epoch: int, copy: Any, threads: int | None,
+        *, log: bool, tally: bool,
+    ) -> Outcome:  # fmt: skip
         if self.needs_fit:
             raise VariataError(f"{self!r} must be fitted first: aug = aug.fit(training_rows)")
         return running.run(
@@ -152,6 +157,7 @@ class Transform(_Fields):
             copy=copy,
             threads=threads if self.uses_threads else 1,
             log=log,
+            tally=tally,
         )
 
     def fit(self, rows: Iterable[str | Example | None]) -> Self:

@@ -39,10 +39,10 @@ def select(
     avoid: int = 0,
     rate: float = 1.0,
 ) -> tuple[Array, Array]:
-    """The batch's sites and counts. Adds guarded text to `marks`."""
+    """The batch's sites and counts. Adds guarded text to `marks`: at rate 0 or 1, all of it."""
     return find_sites(
         char_table(), blocked_words(), batch.text, batch.starts, keys, marks, batch.annotated,
-        unit, guards, avoid_under(avoid, guards), rate,
+        unit, guards, avoid_under(avoid, guards), rate, batch.tally or rate == 0,
     )  # fmt: skip
 
 
@@ -65,7 +65,7 @@ def is_guarded(texts: Sequence[str], guards: int) -> Array:
         text = np.where(np.isin(batch.text, _APOSTROPHES), _BLANK, batch.text)  # Hides n't.
         find_sites(
             char_table(), _vulgar_as_negations(), text, batch.starts,
-            np.ones(len(batch), np.int64), marks, False, LETTERS, NEGATIONS, 0, 0.0,
+            np.ones(len(batch), np.int64), marks, False, LETTERS, NEGATIONS, 0, 0.0, True,
         )  # fmt: skip
     return any_marked(marks, batch.starts[:-1], batch.starts[1:], FROZEN)
 

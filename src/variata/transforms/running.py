@@ -14,6 +14,7 @@ from variata.annotations.unpacking import unpack
 from variata.engine import arrow
 from variata.engine.batch import Batch
 from variata.engine.buffers import lengths_of
+from variata.engine.cpython import NOT_A_STRING
 from variata.engine.jit import Array
 from variata.engine.keys import as_int64, resolve_seed, row_keys
 from variata.errors import RowError, VariataError
@@ -69,16 +70,17 @@ class _Rows:
         else:
             listed = rows.tolist() if hasattr(rows, "tolist") else rows
             self.given = self.texts = listed if isinstance(listed, list) else list(listed)
-            self.plain = set(map(type, self.given)) <= {str}
-            if not self.plain and any(isinstance(row, Example) for row in self.given):
+            self.lengths = lengths_of(self.texts)
+            others = np.flatnonzero(self.lengths == NOT_A_STRING).tolist()
+            self.plain = not others
+            if any(isinstance(self.given[index], Example) for index in others):
                 self.examples = [_as_example(*item) for item in enumerate(self.given)]
                 self.texts = [example.text for example in self.examples]
-            elif not self.plain:
-                self.texts = [
-                    row if isinstance(row, str) else _as_example(index, row).text
-                    for index, row in enumerate(self.given)
-                ]
-            self.lengths = lengths_of(self.texts)
+                self.lengths = lengths_of(self.texts)
+            elif others:
+                self.texts, self.lengths[others] = self.given.copy(), 0
+                for index in others:
+                    self.texts[index] = _as_example(index, self.given[index]).text
 
     def bounds(self) -> list[tuple[int, int]]:
         total = int(self.lengths.sum()) + len(self.lengths)
@@ -171,6 +173,7 @@ def run(
     copy: Any,
     threads: int | None,
     log: bool,
+    tally: bool,
 ) -> Outcome:
     _check_is_rows(rows)
     if threads is not None and as_int64(threads, "threads") < 1:
@@ -184,7 +187,7 @@ def run(
 
     def work(bounds: tuple[int, int]) -> tuple[Any, int, int, list[list[Change]]]:
         batch, finish = source.chunk(*bounds)
-        batch.log = [] if log else None
+        batch.log, batch.tally = [] if log else None, tally
         try:
             apply(batch, keys[slice(*bounds)])
         except RowError as error:

@@ -77,7 +77,7 @@ def typo_tables(typos: Sequence[Typo], edits_per_word: int) -> Tables:
     return Tables(np.array(table + choices, np.int64))
 
 
-@helper
+@inlined
 def _put(chars: Array, text: Array, start: int, end: int, case: int, out: Array, at: int) -> int:
     if case == _RAISE and text[start] == _SHARP_S:
         out[at] = out[at + 1] = 0x53
@@ -88,7 +88,7 @@ def _put(chars: Array, text: Array, start: int, end: int, case: int, out: Array,
     return stop
 
 
-@helper
+@inlined
 def write_typo(
     chars: Array, text: Array, start: int, a: int, b: int, c: int, end: int,
     operation: int, keep_case: bool, code: int, out: Array, at: int,
@@ -141,7 +141,7 @@ def _replacement(table: Array, choices: int, code: int, key: int) -> int:
     return new
 
 
-@helper
+@inlined
 def _mistype(
     chars: Array, blocked: Array, guards: int, table: Array, key: int,
     text: Array, start: int, end: int, bounds: Array, out: Array, at: int,

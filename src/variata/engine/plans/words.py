@@ -10,7 +10,7 @@ from variata.engine.chars import ALNUM, SPACE, UNSPACED, kind_at
 from variata.engine.edits import DROP_WORD, EDIT_COLUMNS, FROM_TEXT, NEW_WORD, put_edit
 from variata.engine.jit import Array, inlined, kernel
 from variata.engine.keys import below, draw, unit
-from variata.engine.marks import TOKEN
+from variata.engine.marks import EDGE, LABELLED, TOKEN, marks_in
 from variata.engine.plans import Tables
 
 
@@ -54,7 +54,8 @@ def plan_delete(
         # Deleting the b of "1 b,2" would make the number 1,2.
         alone = _reaches_gap(chars, text, start - 1, -1) and _reaches_gap(chars, text, end, 1)
         given = marks[start] & TOKEN and kind_at(chars, text, start) & UNSPACED
-        if site != spared and (alone or given):
+        ends_span = (marks[start] | marks[end]) & EDGE and marks[start] & LABELLED
+        if site != spared and (alone or given) and not ends_span:
             count = put_edit(edits, count, start, end, 0, 0, DROP_WORD, site)
     return edits[:count], words
 
@@ -95,6 +96,11 @@ def plan_swap(
             equal = same_text(
                 text, sites[one, START], sites[one, END], sites[other, START], sites[other, END]
             )
+            if (marks[sites[one, START]] | marks[sites[other, START]]) & LABELLED:
+                # Inside a span only neighbours swap, and never across an edge.
+                low, high = min(one, other), max(one, other)
+                if high > low + 1 or marks_in(marks, sites[low, END], sites[high, END]) & EDGE:
+                    continue
             if partners[one] < 0 and partners[other] < 0 and not equal:
                 partners[one], partners[other] = other, one
                 swaps, waiting = swaps - 1, -1
