@@ -15,7 +15,12 @@ from variata.transforms.registry import registry
 
 NAMES = sorted(name for name, cls in registry().items() if cls.__module__.startswith("variata."))
 
-PIECES = ["the", "big", "car", "dog", "ran", "a", "an", "I", "Oslo", "NASA", "well-known", "don't", "not", "3.50", "<city>", "a@b.org", "(", ")", ",", ".", "!", '"', "'s", "Straße", "зелене", "καλημέρα", "北京", "ありがとう", "น้ำ", "क्षि", "été", "👩\u200d🔬", "🇩🇪", "❤️", "한"]
+PIECES = [
+    *("the", "big", "car", "dog", "ran", "a", "an", "I", "Oslo", "NASA", "well-known", "don't"),
+    *("not", "3.50", "<city>", "a@b.org", "(", ")", ",", ".", "!", '"', "'s", "-", "Straße"),
+    *("зелене", "καλημέρα", "北京", "ありがとう", "น้ำ", "क्षि", "e\u0301t\u00e9", "👩\u200d🔬"),
+    *("🇩🇪", "❤\ufe0f", "\u1112\u1161\u11ab"),
+]
 GAPS = ["", " ", " ", " ", "  ", "\t", "\n", "\r\n", "\u00a0"]
 texts = st.lists(st.tuples(st.sampled_from(PIECES), st.sampled_from(GAPS)), max_size=12).map(
     lambda pairs: "".join(piece + gap for piece, gap in pairs)

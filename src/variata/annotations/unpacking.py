@@ -19,12 +19,12 @@ UNKNOWN_TAG = "X"  # Universal Dependencies' tag for a word of no class.
 
 def unpack(batch: Batch, examples: Sequence[Example], layouts: Sequence[Layout]) -> list[Example]:
     spans = batch.spans[:, :2] - batch.starts[batch.rows_at(batch.spans[:, START])][:, None]
-    ranges = iter(spans.tolist())
+    starts, ends = map(iter, spans.T.tolist())
     results = []
     for example, text in zip(examples, batch.strings(), strict=True):
         result = Example.__new__(Example)  # Valid by construction, so not checked again.
         result.text, result.label = text, example.label
-        result.spans = [Span(*next(ranges), span.label) for span in example.spans]
+        result.spans = [Span(next(starts), next(ends), span.label) for span in example.spans]
         result.tokens, result.tags, result.columns, result.heads = None, None, {}, None
         results.append(result)
     if batch.tokens is not None:
@@ -99,7 +99,7 @@ def _rearrange(
         fixed = stays_in_place(name)
         chunks = not fixed and name != TAG and is_entity_tags(values) and is_chunk_tags(values)
         filler = OUTSIDE if chunks else _filler(name, values)
-        padded = [*values, filler]
+        padded: list[Any] = [*values, filler]
         new = [padded[source] for source in sources]
         if not fixed:
             for position, donor in donated.items():

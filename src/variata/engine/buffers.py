@@ -13,7 +13,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 from variata.engine.cpython import measure_strings, read_strings, write_strings
-from variata.engine.jit import Array, inlined
+from variata.engine.jit import Array, as_int, inlined
 
 _CHECK_BOUNDS = bool(config.BOUNDSCHECK)  # type: ignore[attr-defined]
 
@@ -56,13 +56,15 @@ def unpack(text: Array, starts: Array) -> list[str]:
     return rows
 
 
-@intrinsic  # type: ignore[untyped-decorator]
-def _memcpy(typing_context: Any, target: Any, source: Any, size: Any) -> Any:
+def _type_memcpy(typing_context: Any, target: Any, source: Any, size: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        pointers = [builder.inttoptr(address, cgutils.voidptr_t) for address in values[:2]]
-        cgutils.raw_memcpy(builder, *pointers, values[2], 1)  # type: ignore[no-untyped-call]
+        to, origin = (builder.inttoptr(address, cgutils.voidptr_t) for address in values[:2])
+        cgutils.raw_memcpy(builder, to, origin, values[2], 1)  # type: ignore[no-untyped-call]
 
     return types.void(types.intp, types.intp, types.intp), build
+
+
+_memcpy: Any = intrinsic(_type_memcpy)
 
 
 @inlined
@@ -71,7 +73,7 @@ def copy_range(source: Array, start: int, end: int, target: Array, at: int) -> i
     stop = at + end - start
     if _CHECK_BOUNDS and not (0 <= start <= end <= len(source) and 0 <= at <= stop <= len(target)):
         raise IndexError("copy out of bounds")
-    to, origin = np.int64(target.ctypes.data), np.int64(source.ctypes.data)
+    to, origin = as_int(target.ctypes.data), as_int(source.ctypes.data)
     _memcpy(to + 4 * at, origin + 4 * start, 4 * (end - start))
     return stop
 

@@ -17,7 +17,7 @@ NOT_A_STRING = -1
 
 
 def _function(name: str, result: Any, *arguments: Any) -> Callable[..., int]:
-    external: Callable[..., int] = types.ExternalFunction(name, result(*arguments))  # type: ignore[no-untyped-call]
+    external: Callable[..., int] = types.ExternalFunction(name, result(*arguments))
     return external
 
 

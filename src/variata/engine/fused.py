@@ -9,7 +9,7 @@ import numpy as np
 
 from variata.engine.amounts import RATE, is_plain, thin
 from variata.engine.cpython import read_string, string_length, write_string
-from variata.engine.jit import Array, gil_kernel
+from variata.engine.jit import Array, as_int, gil_kernel
 from variata.engine.keys import GATE, draw, row_key, unit
 from variata.engine.marks import SPARE_MARKS
 from variata.engine.plans import Planner
@@ -36,11 +36,11 @@ def _step(
     starts, keys = np.empty(2, np.int64), np.empty(1, np.int64)
     starts[0], starts[1] = 1, len(text)
     keys[0] = key if unit(draw(key, GATE)) < settings[CHANCE] else 0
-    marks, guards = np.zeros(len(text) + SPARE_MARKS, np.uint8), np.int64(settings[GUARDS])
+    marks, guards = np.zeros(len(text) + SPARE_MARKS, np.uint8), as_int(settings[GUARDS])
     plain = is_plain(settings)
     sites, counts = find_sites(
-        chars, blocked, text, starts, keys, marks, len(text) < 0, np.int64(settings[UNIT]),
-        guards, np.int64(settings[AVOID]), settings[RATE] if plain else 1.0, len(text) < 0,
+        chars, blocked, text, starts, keys, marks, len(text) < 0, as_int(settings[UNIT]),
+        guards, as_int(settings[AVOID]), settings[RATE] if plain else 1.0, len(text) < 0,
     )  # fmt: skip
     if not plain:
         sites = thin(sites, counts, keys, settings)

@@ -8,11 +8,16 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+# A number that Numba types as int64, not as a literal, and that mypy takes for an int.
+as_int: Callable[[Any], int] = cast(Any, np.int64)
+
+_jit: Any = numba.jit
 _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 
 
@@ -33,9 +38,9 @@ def kernel(function: Function, *, calls: Any = None, nogil: bool = True) -> Func
     stamp = "".join(map(_digest, folders)) + os.environ.get("NUMBA_BOUNDSCHECK", "")
     function.__qualname__ += "_" + hashlib.sha256(stamp.encode()).hexdigest()[:8]
     try:
-        return cast(Function, numba.jit(function, cache=True, nogil=nogil, **_OPTIONS))
+        return cast(Function, _jit(function, cache=True, nogil=nogil, **_OPTIONS))
     except RuntimeError:  # No cache folder is writable.
-        return cast(Function, numba.jit(function, nogil=nogil, **_OPTIONS))
+        return cast(Function, _jit(function, nogil=nogil, **_OPTIONS))
 
 
 def gil_kernel(function: Function, *, calls: Any = None) -> Function:
@@ -48,10 +53,10 @@ def helper(function: Function) -> Function:
 
     Leaving out reference counts makes a call with array arguments as cheap as any other.
     """
-    return cast(Function, numba.jit(function, _nrt=False, no_cpython_wrapper=True, **_OPTIONS))
+    return cast(Function, _jit(function, _nrt=False, no_cpython_wrapper=True, **_OPTIONS))
 
 
 def inlined(function: Function) -> Function:
     """A short helper for hot loops, always compiled into its caller."""
     options = {"_nrt": False, "no_cpython_wrapper": True, "forceinline": True}
-    return cast(Function, numba.jit(function, **options, **_OPTIONS))
+    return cast(Function, _jit(function, **options, **_OPTIONS))

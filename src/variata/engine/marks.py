@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from variata.engine.jit import Array, inlined, kernel
+from variata.engine.jit import Array, as_int, inlined, kernel
 
 FROZEN = 1  # Protected or guarded.
 LABELLED = 2  # In a labelled span.
@@ -28,8 +28,8 @@ def freeze(marks: Array, start: int, end: int) -> None:
 def _load_eight(marks: Array, at: int) -> int:
     eight = 0
     for byte in range(8):  # LLVM makes this one load.
-        eight |= np.int64(marks[np.uint64(at) + np.uint64(byte)]) << 8 * byte
-    return int(eight)
+        eight |= as_int(marks[np.uint64(at) + np.uint64(byte)]) << 8 * byte
+    return eight
 
 
 @inlined

@@ -13,7 +13,7 @@ from variata.engine.guards import (
     guard_unspaced,
     is_apostrophe,
 )
-from variata.engine.jit import Array, helper, inlined, kernel
+from variata.engine.jit import Array, as_int, helper, inlined, kernel
 from variata.engine.keys import draw
 from variata.engine.keys import unit as uniform
 from variata.engine.marks import FROZEN, INNER, SAME_TOKEN, marks_in
@@ -63,7 +63,7 @@ def find_sites(
     bounds, pieces = np.empty(2 * longest + 2, np.int64), np.empty(2 * longest + 2, np.int64)
     sites = np.empty((len(text) + 1, SITE_COLUMNS), np.int64)
     counts = np.empty((len(keys), 2), np.int64)
-    total = np.int64(0)
+    total = as_int(0)
     for row in range(len(keys)):
         key, begin, end = keys[row], starts[row], starts[row + 1] - 1
         counts[row, WORDS] = counts[row, ELIGIBLE] = 0

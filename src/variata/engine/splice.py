@@ -16,7 +16,7 @@ from variata.engine.edits import (
     START,
     TO,
 )
-from variata.engine.jit import Array, helper, inlined, kernel
+from variata.engine.jit import Array, as_int, helper, inlined, kernel
 from variata.engine.marks import FROZEN, LABELLED, TOKEN
 
 _BLANK = 0x20
@@ -92,7 +92,7 @@ def _follows_text(chars: Array, text: Array, start: int) -> bool:
 def _write(
     chars: Array, text: Array, starts: Array, edits: Array, pool: Array, out: Array, moved: Array
 ) -> int:
-    read = written = row = np.int64(0)
+    read = written = row = as_int(0)
     for edit in range(len(edits)):
         start, flags = edits[edit, START], edits[edit, FLAGS]
         while starts[row] <= start:

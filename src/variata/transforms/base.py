@@ -35,7 +35,7 @@ def kebab(name: str) -> str:
     return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "-", name).lower()
 
 
-@dataclass_transform(frozen_default=True, field_specifiers=(option, fitted))
+@dataclass_transform(frozen_default=True, kw_only_default=True, field_specifiers=(option, fitted))
 class _Fields:
     """Makes every subclass a frozen dataclass."""
 
@@ -79,7 +79,7 @@ class Transform(_Fields):
         """Whether `fit` must come before a call."""
         return any(
             field.metadata.get("fitted") and getattr(self, field.name) is None
-            for field in dataclasses.fields(self)  # type: ignore[arg-type]
+            for field in dataclasses.fields(self)
         )
 
     def count(self, batch: Batch, guards: int) -> Counts:
@@ -173,7 +173,7 @@ class Transform(_Fields):
 
     def replace(self, **changes: Any) -> Self:
         """A copy with other options."""
-        return dataclasses.replace(self, **changes)  # type: ignore[type-var]
+        return dataclasses.replace(self, **changes)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the options and fitted state as a policy file, which `variata.load` reads."""
@@ -222,11 +222,11 @@ class Transform(_Fields):
 
     def __getstate__(self) -> dict[str, Any]:
         # Without cached tables, a pickle is small and the same before and after a call.
-        return {f.name: getattr(self, f.name) for f in dataclasses.fields(self)}  # type: ignore[arg-type]
+        return {f.name: getattr(self, f.name) for f in dataclasses.fields(self)}
 
     def __repr__(self) -> str:
         shown = []
-        for field in dataclasses.fields(self):  # type: ignore[arg-type]
+        for field in dataclasses.fields(self):
             value = getattr(self, field.name)
             is_default = type(value) is type(field.default) and value == field.default
             if not is_default and not field.metadata.get("fitted"):

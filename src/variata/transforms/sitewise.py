@@ -52,7 +52,7 @@ class SiteTransform(Transform, abstract=True):
         plan = self.plan(batch, marks, sites, counts, guards)
         batch.eligible += int(counts[:, ELIGIBLE].sum())
         if len(plan.edits):
-            batch.edited += 1 + np.count_nonzero(plan.edits[1:, SITE] != plan.edits[:-1, SITE])
+            batch.edited += 1 + int(np.count_nonzero(np.diff(plan.edits[:, SITE])))
             batch.splice(plan, marks, self._name)
 
     @cached_property

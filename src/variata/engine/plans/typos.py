@@ -21,7 +21,7 @@ from variata.engine.chars import (
 )
 from variata.engine.edits import EDIT_COLUMNS, REPLACE, put_edit
 from variata.engine.guards import NEGATIONS, VULGAR, is_blocked
-from variata.engine.jit import Array, helper, inlined, kernel
+from variata.engine.jit import Array, as_int, helper, inlined, kernel
 from variata.engine.keys import below, draw, unit
 from variata.engine.plans import Tables
 
@@ -98,7 +98,7 @@ def write_typo(
     Returns the end of the result in `out`, at most twice the word's length plus 1 after `at`.
     """
     at = copy_range(text, start, a, out, at)
-    here = there = raise_only = np.int64(_AS_IS)
+    here = there = raise_only = as_int(_AS_IS)
     if keep_case:
         here = _RAISE if kind_at(chars, text, a) & UPPER else _LOWER
         raise_only = _RAISE if here == _RAISE else _AS_IS
@@ -168,7 +168,7 @@ def _mistype(
         for _ in range(min(slots, 1) if placing == INDEX else slots):
             a, b, c = bounds[slot], bounds[slot + 1], bounds[slot + 2]
             slot = slot + 1 if slot + 1 < slots else 0
-            code = np.int64(0)
+            code = as_int(0)
             if not kind_at(chars, text, a) & ALNUM:
                 continue
             if pair and (not kind_at(chars, text, b) & ALNUM or same_text(text, a, b, b, c)):
@@ -207,12 +207,12 @@ def _plan(
     chars: Array, blocked: Array, text: Array, sites: Array, guards: int, table: Array,
     edits: Array, pool: Array, bounds: Array, again: Array,
 ) -> int:  # fmt: skip
-    count = used = np.int64(0)
+    count = used = as_int(0)
     for site in range(len(sites)):
         source, start, end, stop = text, sites[site, START], sites[site, END], used
         for turn in range(table[1]):
             if turn:
-                source, start, end = again, 1, copy_range(pool, used, stop, again, np.int64(1))
+                source, start, end = again, 1, copy_range(pool, used, stop, again, as_int(1))
             key = draw(sites[site, KEY], turn)
             new = _mistype(
                 chars, blocked, guards, table, key, source, start, end, bounds, pool, used
@@ -225,4 +225,4 @@ def _plan(
             start, end = sites[site, START], sites[site, END]
             count = put_edit(edits, count, start, end, used, stop, REPLACE, site)
             used = stop
-    return int(count)
+    return count
