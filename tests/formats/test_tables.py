@@ -72,8 +72,9 @@ def test_any_cell_survives(tmp_path_factory, texts):
     assert cells(source.with_name("out.csv")) == rows
 
 
-def test_unquoted_tsv_loses_no_row(run):
-    text = 'text\tlabel\n" opens here\ta\nplain\tb\ncloses here"\tc\n"both" sides\td\n'
+@pytest.mark.parametrize("rest", ['closes here"\tc\n', '"both" sides\td\n', '" opens too\te\n', ""])
+def test_unquoted_tsv_loses_no_row(run, rest):
+    text = 'text\tlabel\n" opens here\ta\nplain\tb\n' + rest
     assert run("a.tsv", text, copies=0).read_text() == text
     assert records(run("a.tsv", text, "a.jsonl"))[0]["text"] == '" opens here'
 
@@ -81,6 +82,10 @@ def test_unquoted_tsv_loses_no_row(run):
 def test_quoting_that_starts_late_is_seen(run, small_blocks):
     text = "text\tlabel\n" + "plain\ta\n" * 100 + '"say ""hi""\nthere"\tb\n'
     assert records(run("a.tsv", text, "a.jsonl"))[-2] == {"text": 'say "hi"\nthere', "label": "b"}
+
+
+def test_a_single_quoted_column(run):
+    assert records(run("a.tsv", 'text\n"say ""hi"""\n', "a.jsonl"))[0] == {"text": 'say "hi"'}
 
 
 def test_a_single_column_has_no_delimiter_to_guess(run):
@@ -155,7 +160,7 @@ def test_lists_in_cells_follow_the_text(run):
 @pytest.mark.parametrize("name", ["a.csv", "a.tsv.gz", "a.jsonl", "a.json", "a.parquet", "a.xlsx"])
 def test_every_format_gives_the_rows_of_a_list(run, small_blocks, name):
     pytest.importorskip({"a.parquet": "pyarrow", "a.xlsx": "openpyxl"}.get(name, "json"))
-    texts = [f'row "{n}", with some words' for n in range(30)]
+    texts = [f'row "{n}", with | some;\r\n more\twords' for n in range(30)]
     rows = "".join(json.dumps({"text": text, "label": "x"}) + "\n" for text in texts)
     converted = run("rows.jsonl", rows, name, copies=0)
     out = read_examples(run(converted.name, None, copies=2))

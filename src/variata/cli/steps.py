@@ -43,4 +43,5 @@ def parse_step(text: str) -> Transform:
                 raise VariataError(f"it needs {key}=...; see 'variata list {name}'")
         return cls(**values)
     except VariataError as error:
-        raise VariataError(f"-t {name}: {error}") from None
+        problem = str(error).removeprefix(f"{cls.__name__}: ")
+        raise VariataError(f"-t {name}: {problem}") from None

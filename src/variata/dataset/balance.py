@@ -29,7 +29,7 @@ def label_classes(label: Any) -> list[Any]:
 
 
 def _unmasked(found: Collection[Classes]) -> dict[Classes, Classes]:
-    """If every row has a 0 or 1 for each class, the places of its 1s. Else [0, 1] is two classes."""
+    """If every row has a 0 or 1 for each class, the places of its 1s. Else [0, 1] names two."""
     lengths = set(map(len, found)) - {0}
     if len(lengths) != 1 or lengths == {1} or not set(chain(*found)) <= {0, 1}:
         return {classes: classes for classes in found}

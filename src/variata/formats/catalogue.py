@@ -81,6 +81,8 @@ def output_format(path: PathName, source: Reader) -> str:
     if extension(path) == extension(source.file.name):
         return source.format
     named = _by_extension(path)
+    if (named, source.format) == ("conll", "conllu"):
+        return source.format
     if named is None and source.format in ("xlsx", "parquet") and extension(path):
         raise VariataError(f"{os.fspath(path)} names no format; pass --output-format")
     return named or source.format

@@ -181,6 +181,8 @@ class ConllReader(Reader):
 class ConllWriter(Writer):
     def prepare(self) -> None:
         source = self.source
+        if source.format == "conllu":
+            raise VariataError("plain CoNLL has no room for multiword tokens; write conllu")
         self.comments = Comments()
         self.separator = source.separator if isinstance(source, ConllReader) else "\t"
         self.names = source.names if isinstance(source, ConllReader) else []

@@ -3,61 +3,86 @@
 import codecs
 import csv
 import io
+import re
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain
 from typing import Any
 
 import clevercsv
 
 from variata.dataset import Piece
 from variata.errors import VariataError
-from variata.formats.base import Writer, all_names
+from variata.formats.base import FileError, Writer, all_names
 from variata.formats.grid import Block, GridReader
 from variata.formats.values import to_cell
 from variata.limits import MAX_ROW_CHARACTERS
 
 _USUAL_DELIMITER = {"csv": ",", "tsv": "\t"}
+_HEAD_LINES = 30
+_SAMPLE_CHARACTERS = 50_000
+# Quoting doubles every quotation mark inside a cell.
+_LONE_QUOTE = re.compile(r'"(?<=[^\t\n"]")[^\t\n"]')
 _UNQUOTED_HINT = "; if quotation marks are plain text in this file, pass --no-quotes"
 
 
+def _is_several(row: Sequence[str]) -> bool:
+    """Whether a row read with quoting is really several whole rows without."""
+    lines = "\t".join(row).split("\n")
+    return len(row) > 1 < len(lines) and all(line.count("\t") == len(row) - 1 for line in lines)
+
+
 class DelimitedReader(GridReader):
-    advice = "; quote cells that hold the delimiter, or pass the right --delimiter"
+    advice = "; check its quotation marks, or pass --delimiter, --quotes or --no-quotes"
 
     def prepare(self) -> None:
-        given = self.options.delimiter
-        given = "\t" if given in ("\\t", "tab") else given
-        if given is not None and (len(given) != 1 or given in '"\r\n'):
-            raise VariataError(f"a delimiter is one character, such as ';', not {given!r}")
-        usual = _USUAL_DELIMITER[self.format]
-        head = self.file.first_block.split("\n", 30)[:30]
-        if self.columns.is_header(head[:1]):
-            given = given or usual  # A single column has no delimiter to find.
-        dialect = clevercsv.Sniffer().sniff(self._sample(head), given or ",;\t|")
-        self.delimiter = given or (dialect and dialect.delimiter) or usual
-        # Quoting is part of CSV. Many TSV files have none, and their texts may start with a quote.
-        is_quoted = self.delimiter != "\t" or bool(dialect and dialect.quotechar == '"')
-        self.quoted = is_quoted if self.options.quoted is None else self.options.quoted
+        head = self.file.first_block.split("\n", _HEAD_LINES)[:_HEAD_LINES]
+        candidates = self._candidates(head)
+        sample = "\n".join(head)[:_SAMPLE_CHARACTERS].replace("\0", "")
+        found = getattr(clevercsv.Sniffer().sniff(sample, candidates), "delimiter", None)
+        self.delimiter: str = found if found in candidates else candidates[0]
         # As in "text, label", where the blank belongs to the delimiter and not to the cell.
-        names = next(
-            (c for line in head if self.columns.is_header(c := line.split(self.delimiter))), []
-        )
+        names = self._header(head, self.delimiter)
         self.is_spaced = len(names) > 1 and all(name.startswith(" ") for name in names[1:])
+        self.quoted = self.options.quoted is not False
+        if self.options.quoted is None and self.delimiter == "\t":
+            self.quoted = self._is_quoted_tsv()
         first_line = next(self.file.blocks(""), "").partition("\n")[0]
         self.line_end = "\r\n" if first_line.endswith("\r") else "\n"
 
-    def _sample(self, head: list[str]) -> str:
-        """The first lines, and the first that show how the file uses quotation marks."""
-        telling: Iterator[str] = iter(())
-        if any("\t" in line for line in head):
-            later = islice(chain.from_iterable(lines for _, lines in self.file.lines()), 30, None)
-            telling = (line for line in later if '"' in line)
-        lines = [*head, *islice(telling, 100)]
-        return (
-            "\n".join([line for line in lines if len(line) < 5000] or [head[0][:5000]]).replace(
-                "\0", ""
-            )
-            + "\n"
-        )
+    def _header(self, head: list[str], delimiter: str) -> list[str]:
+        rows = (line.replace('"', "").split(delimiter) for line in head)
+        return next(filter(self.columns.is_header, rows), [])
+
+    def _candidates(self, head: list[str]) -> list[str]:
+        """The delimiters that the user and the header leave open, the format's own first."""
+        given = "\t" if self.options.delimiter in ("\\t", "tab") else self.options.delimiter
+        if given is not None:
+            if len(given) != 1 or given in '"\r\n':
+                raise VariataError(f"a delimiter is one character, such as ';', not {given!r}")
+            return [given]
+        known = list(dict.fromkeys(_USUAL_DELIMITER[self.format] + ",;\t|"))
+        if not self.options.header:
+            return known
+        widths = {delimiter: len(self._header(head, delimiter)) for delimiter in known}
+        widest = [delimiter for delimiter in known if widths[delimiter] == max(widths.values())]
+        # A single column has no delimiter to find.
+        return widest[:1] if max(widths.values()) == 1 else widest
+
+    def _is_quoted_tsv(self) -> bool:
+        """TSV comes with Excel's quoting or with none, and a sample cannot tell which.
+
+        It is taken as quoted only if the whole file is valid that way and no row is swallowed.
+        """
+        has_quotes = False
+        for block in self.file.blocks():
+            if '"' in block:
+                has_quotes = True
+                if _LONE_QUOTE.search(block):
+                    return False
+        try:
+            return has_quotes and not any(any(map(_is_several, rows)) for rows, _ in self.blocks())
+        except FileError:
+            return False
 
     def blocks(self) -> Iterator[Block]:
         csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_CHARACTERS))
@@ -83,29 +108,12 @@ class DelimitedReader(GridReader):
                 rows.append(row)
                 starts.append(parser.line_num + 1)
                 if blocks_read > block:
-                    yield self._checked(rows, starts)
+                    yield rows, starts[:-1]
                     rows, starts, block = [], starts[-1:], blocks_read
         except csv.Error as error:
             problem = f"a quotation mark is not closed or not doubled ({error}){_UNQUOTED_HINT}"
             raise self.fault(starts[-1], problem) from None
-        yield self._checked(rows, starts)
-
-    def _checked(self, rows: list[Sequence[Any]], starts: list[int]) -> Block:
-        """Refuse a TSV cell that seems to have swallowed other rows."""
-        if (
-            self.delimiter == "\t"
-            and not self.options.quoted
-            and starts[-1] - starts[0] > len(rows)
-        ):
-            for row, line in zip(rows, starts, strict=False):
-                lines = "\t".join(row).splitlines()
-                if len(row) > 1 < len(lines) and all(t.count("\t") == len(row) - 1 for t in lines):
-                    raise self.fault(
-                        line,
-                        f"this is either one quoted row or {len(lines)} rows; "
-                        "pass --quotes or --no-quotes",
-                    )
-        return rows, starts[:-1]
+        yield rows, starts[:-1]
 
 
 class DelimitedWriter(Writer):

@@ -1,6 +1,7 @@
 """Excel workbooks."""
 
 import datetime
+import io
 import math
 import warnings
 import zipfile
@@ -22,6 +23,8 @@ openpyxl = require("openpyxl", "excel")
 
 MAX_UNPACKED_BYTES = 1 << 31
 _BLOCK_ROWS = 2048
+# How Excel stores a carriage return, which XML would turn into a line feed.
+_RETURN = "_x000D_"
 # Excel's own limits.
 _MAX_ROWS, _MAX_CELL_CHARACTERS, _MAX_DIGITS = 1_048_576, 32_767, 15
 
@@ -108,6 +111,7 @@ class WorkbookReader(GridReader):
             if place not in self.number_formats and not isinstance(cell.value, str | None):
                 self.number_formats[place] = cell.number_format
         values = [cell.value for cell in cells]
+        values = [v.replace(_RETURN, "\r") if isinstance(v, str) else v for v in values]
         while values and values[-1] is None:
             values.pop()
         return values
@@ -159,12 +163,12 @@ class WorkbookWriter(Writer):
 
     def _set_text(self, cell: Any, text: str) -> None:
         try:
-            if len(text.encode("utf-16-le")) > 2 * _MAX_CELL_CHARACTERS:
+            if len(text.replace("\r", _RETURN).encode("utf-16-le")) > 2 * _MAX_CELL_CHARACTERS:
                 raise VariataError(
                     f"a workbook's cell holds {_MAX_CELL_CHARACTERS:,} characters, "
                     f"too few for {text!r:.40}...; write another format"
                 )
-            cell.value = text
+            cell.value = text.replace("\r", _RETURN)
         except (openpyxl.utils.exceptions.IllegalCharacterError, UnicodeError):
             raise VariataError(
                 f"a workbook cannot hold the control character in {text!r:.60}; write JSONL"
@@ -173,7 +177,10 @@ class WorkbookWriter(Writer):
         cell.data_type = "s"
 
     def finish(self) -> None:
-        self.book.save(self.stream)
+        # A zip file needs to seek, and one that fails half-way complains again when collected.
+        packed = io.BytesIO()
+        self.book.save(packed)
+        self.stream.write(packed.getbuffer())
 
     def release(self) -> None:
         if not self.sheet.closed:
