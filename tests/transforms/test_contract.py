@@ -13,7 +13,12 @@ import variata as va
 from variata.testing import SAMPLES, check_rows, check_transform
 from variata.transforms.registry import registry
 
-NAMES = sorted(name for name, cls in registry().items() if cls.__module__.startswith("variata."))
+# Steps that need a model meet the contract in tests/models.
+NAMES = sorted(
+    name
+    for name, cls in registry().items()
+    if cls.__module__.startswith("variata.") and cls.recorded_demo is None
+)
 
 PIECES = [
     *("the", "big", "car", "dog", "ran", "a", "an", "I", "Oslo", "NASA", "well-known", "don't"),

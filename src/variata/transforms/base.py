@@ -55,6 +55,8 @@ class Transform(_Fields):
     # Settings and a row for `demo`.
     demo_options: ClassVar[Mapping[str, Any]] = {}
     demo_rows: ClassVar[Sequence[str | Example]] = ("The parcel arrived late and the box was wet.",)
+    # A step that needs a model records one real result, so that listing it downloads nothing.
+    recorded_demo: ClassVar[str | Example | None] = None
     thread_safe: ClassVar[bool] = True
 
     def __init_subclass__(cls, abstract: bool = False) -> None:
@@ -188,6 +190,8 @@ class Transform(_Fields):
     @classmethod
     def demo(cls) -> tuple[Self, Any, Any]:
         """A transform of this class, a row, and the first different row that it makes."""
+        if cls.recorded_demo is not None:
+            return cls(**cls.demo_options), cls.demo_rows[0], cls.recorded_demo
         transform, before = cls(**cls.demo_options).fit(cls.demo_rows), cls.demo_rows[0]
         tries = transform([before] * 100, seed=0)
         return transform, before, next((row for row in tries if row != before), before)
