@@ -207,3 +207,10 @@ def test_the_log_shows_edits_across_steps():
     assert outcome.pieces(0) == [
         ("ab", "removed"), ("so ba", "added"), (" ", "kept"), ("so ", "added"), ("12", "kept"),
     ]  # fmt: skip
+
+
+def test_one_string_equals_a_batch_through_nested_pipelines():
+    inner = va.OneOf([va.SwapChars(p=0.7), va.Compose([va.DeleteWords()], p=0.5)], weights=[1, 2])
+    aug = va.Compose([inner, va.DoubleChars(), inner], p=0.9, allow=["negations"])
+    text = "we will never walk down that long road again"
+    assert [aug(text, seed=3, ids=i) for i in range(300)] == aug([text] * 300, seed=3)

@@ -10,7 +10,7 @@ import numpy as np
 from variata.engine.amounts import RATE, is_plain, thin
 from variata.engine.cpython import read_string, string_length, write_string
 from variata.engine.jit import Array, as_int, gil_kernel
-from variata.engine.keys import GATE, draw, row_key, unit
+from variata.engine.keys import CHOICE, GATE, draw, row_key, unit
 from variata.engine.marks import SPARE_MARKS
 from variata.engine.plans import Planner
 from variata.engine.sites import find_sites
@@ -18,24 +18,32 @@ from variata.engine.splice import splice
 
 # Entries of the settings, after those of the amount.
 CHANCE, UNIT, GUARDS, AVOID = range(4, 8)
-TOP_LEVEL = -1
+_ROUTE = 8
+# Four numbers for each enclosing pipeline, outermost first: its `p`, the range in which a row's
+# choice must fall, and the position of the next step in it.
+Route = tuple[float, ...]
 _plan: Any = None  # Each copy of _step sees its own planner under this name.
 
 
 def _step(
-    box: int, seed: int, epoch: int, row_id: int, copy: int, position: int,
+    box: int, seed: int, epoch: int, row_id: int, copy: int,
     chars: Array, blocked: Array, settings: Array, table: Array, words: Array,
 ) -> None:  # fmt: skip
     """Edit the one string in the list whose `id` is `box`."""
+    key = row_key(seed, epoch, row_id, copy)
+    for at in range(_ROUTE, len(settings), 4):
+        chosen = settings[at + 1] <= unit(draw(key, CHOICE)) < settings[at + 2]
+        if not (chosen and unit(draw(key, GATE)) < settings[at]):
+            return
+        key = draw(key, as_int(settings[at + 3]))
+    if unit(draw(key, GATE)) >= settings[CHANCE]:
+        return
     text = np.empty(string_length(box, 0) + 2, np.uint32)
     text[0] = 0
     read_string(box, 0, text, 1, len(text) - 1)
-    key = row_key(seed, epoch, row_id, copy)
-    if position != TOP_LEVEL:
-        key = draw(key, position)
     starts, keys = np.empty(2, np.int64), np.empty(1, np.int64)
     starts[0], starts[1] = 1, len(text)
-    keys[0] = key if unit(draw(key, GATE)) < settings[CHANCE] else 0
+    keys[0] = key
     marks, guards = np.zeros(len(text) + SPARE_MARKS, np.uint8), as_int(settings[GUARDS])
     plain = is_plain(settings)
     sites, counts = find_sites(

@@ -10,7 +10,7 @@ import numpy as np
 
 from variata.engine.buffers import pack
 from variata.engine.chars import char_table, lowered, raised
-from variata.engine.jit import Array, helper, inlined, kernel
+from variata.engine.jit import Array, as_int, helper, inlined, kernel
 
 ABSENT = -1
 EMPTY_HASH = 0x2545F4914F6CDD1D
@@ -19,7 +19,8 @@ _FILTER_SIZE = 1024
 
 @inlined
 def extend_hash(hashed: int, chars: Array, code: int) -> int:
-    hashed = (hashed ^ lowered(chars, code)) * 0x5851F42D4C957F2D
+    # Unsigned, because a signed product that overflows is undefined.
+    hashed = as_int(np.uint64(hashed ^ lowered(chars, code)) * np.uint64(0x5851F42D4C957F2D))
     return hashed ^ (hashed >> 29)
 
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import sys
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core import event
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
@@ -19,6 +21,24 @@ as_int: Callable[[Any], int] = cast(Any, np.int64)
 
 _jit: Any = numba.jit
 _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+class _CompileNote(event.Listener):
+    """Explains the one-off wait to someone at a terminal."""
+
+    shown = False
+
+    def on_start(self, started: Any) -> None:
+        ours = started.data["dispatcher"].py_func.__module__.startswith("variata.")
+        if ours and not self.shown and sys.stderr and sys.stderr.isatty():
+            self.shown = True
+            print("variata: compiling for this machine; later runs start at once", file=sys.stderr)
+
+    def on_end(self, ended: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _CompileNote())
 
 
 @cache

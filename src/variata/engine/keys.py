@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from variata.engine.jit import Array, inlined, kernel
+from variata.engine.jit import Array, as_int, inlined, kernel
 from variata.errors import VariataError
 
 # Counters below zero, apart from those that number sites and child steps.
@@ -20,12 +20,10 @@ GATE, CHOICE, AMOUNT = -1, -2, -3
 @inlined
 def draw(key: int, counter: int) -> int:
     """A new key, never 0: the SplitMix64 output at `counter` of the stream `key`."""
-    bits: Any = np.uint64(key) + np.uint64(counter + 1) * np.uint64(0x9E3779B97F4A7C15)
+    bits = np.uint64(key) + np.uint64(counter + 1) * np.uint64(0x9E3779B97F4A7C15)
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    result: Any = np.int64(bits ^ (bits >> np.uint64(31)))
-    odd: int = result | 1
-    return odd
+    return as_int(bits ^ (bits >> np.uint64(31))) | 1
 
 
 @inlined
@@ -62,10 +60,17 @@ def derive(keys: Array, counter: int) -> Array:
     return derived
 
 
+@kernel
+def _uniforms(keys: Array, counter: int) -> Array:
+    numbers = np.empty(len(keys))
+    for row in range(len(keys)):
+        numbers[row] = unit(draw(keys[row], counter))
+    return numbers
+
+
 def uniforms(keys: Array, counter: int) -> Array:
     """One number in [0, 1) for each key."""
-    numbers: Array = unit.py_func(derive(np.ascontiguousarray(keys), counter))  # type: ignore[attr-defined]
-    return numbers
+    return _uniforms(np.ascontiguousarray(keys), counter)
 
 
 def as_int64(value: Any, name: str) -> int:

@@ -12,7 +12,7 @@ import numpy as np
 
 from variata.annotations.example import Example
 from variata.engine.batch import Batch
-from variata.engine.fused import TOP_LEVEL
+from variata.engine.fused import Route
 from variata.engine.guards import ALL_GUARDS, GUARDS
 from variata.engine.jit import Array
 from variata.engine.keys import GATE, as_int64, resolve_seed, uniforms
@@ -92,7 +92,7 @@ class Transform(_Fields):
         """This transform, fitted on data with these counts."""
         return self
 
-    def shortcuts(self, guards: int, position: int) -> list[Shortcut] | None:
+    def shortcuts(self, guards: int, route: Route) -> list[Shortcut] | None:
         """Compiled calls that do the whole step on one string, if there are such."""
         return None
 
@@ -148,7 +148,7 @@ class Transform(_Fields):
         self, rows: Any, seed: int | None, ids: Any, epoch: int, copy: Any, threads: int | None,
         *, log: bool, tally: bool,
     ) -> Outcome:  # fmt: skip
-        if self.needs_fit:
+        if self._unfitted:
             raise VariataError(f"{self!r} must be fitted first: aug = aug.fit(training_rows)")
         return running.run(
             self.apply,
@@ -170,7 +170,7 @@ class Transform(_Fields):
         """The first half of `fit`: add the counts of shards, then call `with_counts`."""
         total: Counts = Counter()
         for batch in running.batches(rows):
-            total.update(self.count(batch, ALL_GUARDS & self.kept_guards))
+            total.update(self.count(batch, self.kept_guards))
         return total
 
     def replace(self, **changes: Any) -> Self:
@@ -217,12 +217,16 @@ class Transform(_Fields):
         return self.thread_safe
 
     @cached_property
+    def _unfitted(self) -> bool:
+        return self.needs_fit
+
+    @cached_property
     def _matcher(self) -> Matcher:
         return Matcher(self.protect)
 
     @cached_property
     def _shortcuts(self) -> list[Shortcut] | None:
-        return None if self.needs_fit else self.shortcuts(ALL_GUARDS, TOP_LEVEL)
+        return None if self.needs_fit else self.shortcuts(ALL_GUARDS, ())
 
     def __getstate__(self) -> dict[str, Any]:
         # Without cached tables, a pickle is small and the same before and after a call.

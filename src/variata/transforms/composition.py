@@ -1,14 +1,15 @@
 """Pipelines of transforms."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import pairwise
 from typing import ClassVar, Self
 
 import numpy as np
 
 from variata.engine.batch import Batch
-from variata.engine.fused import TOP_LEVEL
+from variata.engine.fused import Route
 from variata.engine.jit import Array
 from variata.engine.keys import CHOICE, derive, uniforms
 from variata.errors import VariataError
@@ -45,6 +46,18 @@ class Pipeline(Transform, abstract=True):
             own = derive(keys, position)
             step.apply(batch, own if chosen is None else own * chosen[position], guards)
 
+    def _routed(
+        self, guards: int, route: Route, choices: Iterable[tuple[float, float]]
+    ) -> list[Shortcut] | None:
+        """The steps' shortcuts, each for the rows whose choice falls in its range."""
+        if self.protect:
+            return None
+        found = [
+            step.shortcuts(guards & self.kept_guards, (*route, self.p, *choice, position))
+            for position, (step, choice) in enumerate(zip(self.steps, choices, strict=True))
+        ]
+        return None if None in found else [call for calls in found for call in calls or ()]
+
     @cached_property
     def needs_fit(self) -> bool:
         return any(step.needs_fit for step in self.steps)
@@ -70,12 +83,8 @@ class Pipeline(Transform, abstract=True):
 class Compose(Pipeline):
     """Run every step, in order."""
 
-    def shortcuts(self, guards: int, position: int) -> list[Shortcut] | None:
-        if position != TOP_LEVEL or self.protect or self.p < 1:
-            return None
-        guards &= self.kept_guards
-        found = [step.shortcuts(guards, place) for place, step in enumerate(self.steps)]
-        return None if None in found else [call for calls in found for call in calls or ()]
+    def shortcuts(self, guards: int, route: Route) -> list[Shortcut] | None:
+        return self._routed(guards, route, [(0.0, 1.0)] * len(self.steps))
 
 
 class OneOf(Pipeline):
@@ -89,11 +98,19 @@ class OneOf(Pipeline):
             raise VariataError("OneOf needs at least one step")
         shares(self.weights, len(self.steps))
 
+    @cached_property
+    def _limits(self) -> Array:
+        sums = np.cumsum([0, *shares(self.weights, len(self.steps))])
+        limits: Array = sums / sums[-1]
+        return limits
+
     def chosen(self, keys: Array) -> Array:
-        limits = np.cumsum(shares(self.weights, len(self.steps)))
-        picks = limits.searchsorted(uniforms(keys, CHOICE) * limits[-1], "right")
-        chosen: Array = picks == np.arange(len(self.steps))[:, None]
+        below = uniforms(keys, CHOICE) < self._limits[:, None]
+        chosen: Array = below[1:] & ~below[:-1]
         return chosen
+
+    def shortcuts(self, guards: int, route: Route) -> list[Shortcut] | None:
+        return self._routed(guards, route, pairwise(self._limits))
 
 
 class SomeOf(Pipeline):

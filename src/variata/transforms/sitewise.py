@@ -9,7 +9,7 @@ from variata.engine.amounts import ELIGIBLE, RATE, amount, is_plain, thin
 from variata.engine.batch import Batch
 from variata.engine.chars import char_table
 from variata.engine.edits import SITE, Plan
-from variata.engine.fused import fuse
+from variata.engine.fused import Route, fuse
 from variata.engine.jit import Array
 from variata.engine.plans import Planner, Tables
 from variata.engine.sites import WORD
@@ -50,10 +50,10 @@ class SiteTransform(Transform, abstract=True):
                 sites = sites[np.unique(trial.edits[:, SITE])]
             sites = thin(sites, counts, keys, wanted)
         plan = self.plan(batch, marks, sites, counts, guards)
-        batch.eligible += int(counts[:, ELIGIBLE].sum())
-        if len(plan.edits):
-            batch.edited += 1 + int(np.count_nonzero(np.diff(plan.edits[:, SITE])))
-            batch.splice(plan, marks, self._name)
+        if batch.tally:
+            batch.eligible += int(counts[:, ELIGIBLE].sum())
+            batch.edited += int(np.count_nonzero(np.diff(plan.edits[:, SITE], prepend=-1)))
+        batch.splice(plan, marks, self._name)
 
     @cached_property
     def _wanted(self) -> tuple[Array, bool]:
@@ -88,13 +88,14 @@ class Compiled(SiteTransform, abstract=True):
         context = (char_table(), blocked_words(), batch.text, marks, sites, counts, guards)
         return Plan(*type(self).planner(*context, *self._tables_for(guards)))
 
-    def shortcuts(self, guards: int, position: int) -> list[Shortcut] | None:
+    def shortcuts(self, guards: int, route: Route) -> list[Shortcut] | None:
         wanted, plain = self._wanted
         if self.protect or (self.may_decline and not plain):
             return None
         guards &= self.kept_guards
-        settings = np.append(wanted, [self.p, self.unit, guards, avoid_under(self.avoid, guards)])
-        arguments = (position, char_table(), blocked_words(), settings, *self._tables_for(guards))
+        avoid = avoid_under(self.avoid, guards)
+        settings = np.array([*wanted, self.p, self.unit, guards, avoid, *route])
+        arguments = (char_table(), blocked_words(), settings, *self._tables_for(guards))
         return [(fuse(type(self).planner), arguments)]
 
     def _tables_for(self, guards: int) -> Tables:
