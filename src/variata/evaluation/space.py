@@ -1,0 +1,48 @@
+"""The candidates that `tune` tries."""
+
+from collections.abc import Sequence
+from itertools import product
+
+from variata.errors import VariataError
+from variata.evaluation.sampling import check_count
+from variata.evaluation.tasks import Task
+from variata.evaluation.training import Copies
+from variata.transforms.base import Transform
+from variata.transforms.registry import find
+from variata.transforms.sitewise import Rated
+
+_USUAL = {
+    Task.CLASSIFICATION: (
+        "delete-words", "replace-synonyms", "mixed-typos", "stop-sym", "swap-words",
+        "insert-synonyms", "aeda",
+    ),
+    Task.ENTITIES: (
+        "replace-mentions", "replace-tokens", "mixed-typos", "replace-synonyms", "delete-words",
+        "shuffle-segments",
+    ),
+    Task.TAGS: ("replace-tokens", "mixed-typos", "replace-synonyms"),
+}  # fmt: skip
+_RATE_FACTORS = (1, 2, 0.5)
+
+
+def candidates(
+    task: Task, transforms: Sequence[Transform] | None, copies: Sequence[int], guards: Transform
+) -> list[Copies]:
+    """Every transform at its own rate comes first, so that a short budget still meets them all."""
+    if transforms is None:
+        transforms = [find(name)() for name in _USUAL[task]]
+    if isinstance(transforms, Transform):
+        transforms = [transforms]
+    counts = [copies] if isinstance(copies, int) else sorted(copies, key=lambda n: abs(n - 4))
+    if not counts or not transforms or not all(isinstance(t, Transform) for t in transforms):
+        raise VariataError("tune needs at least one transform and one number of copies")
+    found: list[Copies] = []
+    for count, factor, step in product(counts, _RATE_FACTORS, transforms):
+        check_count("copies", count)
+        varied = step.replace(rate=min(1, step.rate * factor)) if isinstance(step, Rated) else step
+        varied = varied.replace(
+            protect=[*step.protect, *guards.protect], allow=[*step.allow, *guards.allow]
+        )
+        if (candidate := Copies(varied, count)) not in found:
+            found.append(candidate)
+    return found

@@ -1,0 +1,1 @@
+"""The STOP-SYM study: its cells, their runs, and tables and plots of what has finished."""
