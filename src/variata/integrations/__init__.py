@@ -1,0 +1,1 @@
+"""Training stacks. Each module needs the extra of the same name."""
