@@ -1,13 +1,13 @@
 """Throughput and memory of files, and the cost of containers. Prints Markdown tables.
 
-    python benchmarks/files.py [--scale 0.1] [--only throughput|memory|containers]
+    python benchmarks/files.py DATA [--scale 0.1] [--only throughput|memory|containers]
 
-Rows are 10 to 28 words drawn at random from the shipped examples, so that none repeats and
-Parquet cannot shrink them to a dictionary. The step is KeyboardTypo at a rate of 0.1.
+Rows are 10 to 28 words drawn at random from SST-2, so that Parquet cannot shrink them to a
+dictionary. The step is KeyboardTypo at a rate of 0.1. File times are wall-clock, on all cores.
 """
 
-import argparse
 import csv
+import io
 import json
 import os
 import random
@@ -15,6 +15,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import datasets
@@ -22,77 +23,72 @@ import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
+from common import arguments, best_seconds, print_header, print_row, texts
 
 import variata as va
-from variata.formats import augment_file, read_examples
 
-EXAMPLES = Path(__file__).parent.parent / "examples"
 STEP = va.KeyboardTypo(rate=0.1)
 BLOCK = 50_000
 # Input rows, and the target in output rows a second.
 THROUGHPUT = {
     "parquet": (1_000_000, 1_000_000),
-    "csv": (400_000, 250_000),
-    "jsonl": (300_000, 250_000),
-    "conll": (50_000, 50_000),
+    "csv": (250_000, 250_000),
+    "jsonl": (150_000, 250_000),
+    "conll": (25_000, 50_000),
 }
 
 
-def make_rows(count):
+def make_rows(data, count):
     draw = random.Random(0)
-    words = [word for row in read_examples(EXAMPLES / "reviews.csv") for word in row.text.split()]
-    texts = [" ".join(draw.choices(words, k=draw.randint(10, 28))) for _ in range(count)]
-    return {"text": texts, "label": draw.choices(["positive", "negative"], k=count)}
+    words = " ".join(texts(data, "English", 6920)).split()
+    rows = [" ".join(draw.choices(words, k=draw.randint(10, 28))) for _ in range(count)]
+    return {"text": rows, "label": draw.choices(["positive", "negative"], k=count)}
 
 
 def write_file(path, block, count):
-    """`count` rows, as repeats of one block that is larger than any batch."""
-    repeats = max(1, count // len(block["text"]))
+    """Write about `count` rows, as repeats of a block larger than a batch. Returns how many."""
+    block = {name: values[:count] for name, values in block.items()}
     rows = list(zip(*block.values(), strict=True))
+    repeats = count // len(rows)
     if path.suffix == ".parquet":
         table = pa.table(block)
         with pq.ParquetWriter(path, table.schema, use_dictionary=["label"]) as writer:
             for _ in range(repeats):
                 writer.write_table(table)
-        return
+        return repeats * len(rows)
     with path.open("w", newline="", encoding="utf-8") as file:
         if path.suffix == ".csv":
-            csv.writer(file, lineterminator="\n").writerows([block, *rows])
-            file.flush()
-            text, repeats = path.read_text("utf-8").partition("\n")[2], repeats - 1
+            file.write(",".join(block) + "\n")
+            csv.writer(buffer := io.StringIO(), lineterminator="\n").writerows(rows)
+            text = buffer.getvalue()
         elif path.suffix == ".jsonl":
             text = "".join(json.dumps(dict(zip(block, row, strict=True))) + "\n" for row in rows)
         else:
             text = "".join(map(as_conll, block["text"]))
         file.writelines([text] * repeats)
+    return repeats * len(rows)
+
+
+def tags_of(words):
+    return ["B-LONG" if len(word) > 9 else "O" for word in words]
 
 
 def as_conll(text):
-    return "".join(f"{w}\t{'B-NAME' if w.istitle() else 'O'}\n" for w in text.split()) + "\n"
-
-
-def best_time(work, runs=2):
-    times = []
-    for _ in range(runs):
-        start = time.perf_counter()
-        result = work()
-        times.append(time.perf_counter() - start)
-    return min(times), result
+    words = text.split()
+    return "".join(map("{}\t{}\n".format, words, tags_of(words))) + "\n"
 
 
 def throughput(folder, block, scale):
-    print("| File to file | Output rows a second, 1 copy | 4 copies | Target |\n|---|--:|--:|--:|")
+    print_header("File to file", "Output rows a second, 1 copy", "4 copies", "Target")
     for name, (count, target) in THROUGHPUT.items():
         source, output = folder / f"in.{name}", folder / f"out.{name}"
         speeds = []
         for copies in (1, 4):
-            write_file(source, block, int(count * scale * 2 / (copies + 1)))
-            # The better of two runs leaves out the loading of kernels.
-            seconds, report = best_time(
-                lambda s=source, o=output, c=copies: augment_file(s, o, STEP, copies=c, seed=0)
-            )
-            speeds.append(report.summary.rows_out / seconds)
-        print(f"| {name} | {speeds[0]:,.0f} | {speeds[1]:,.0f} | {target:,} |", flush=True)
+            rows = write_file(source, block, int(count * scale * 2 / (copies + 1)))
+            job = partial(va.augment_file, source, output, STEP, copies=copies, seed=0)
+            seconds = best_seconds({name: job}, rounds=1, clock=time.perf_counter)[name]
+            speeds.append(f"{rows * (copies + 1) / seconds:,.0f}")
+        print_row(name, *speeds, f"{target:,}")
 
 
 def peak_megabytes(source):
@@ -109,51 +105,52 @@ def peak_megabytes(source):
 
 def memory(folder, block, scale):
     counts = [int(count * scale) for count in (1_000_000, 10_000_000)]
-    print(f"| Peak memory, MB | {counts[0]:,} rows | {counts[1]:,} rows | Target |")
-    print("|---|--:|--:|--:|")
+    print_header("Peak memory, MB", *(f"{count:,} rows" for count in counts), "Target")
     for name in ("parquet", "csv"):
         source, peaks = folder / f"in.{name}", []
         for count in counts:
             write_file(source, block, count)
-            peaks.append(peak_megabytes(source))
+            peaks.append(round(peak_megabytes(source)))
         source.unlink()
-        print(f"| {name} | {peaks[0]:.0f} | {peaks[1]:.0f} | under 500 |", flush=True)
+        print_row(name, *peaks, "under 500")
 
 
-def containers(folder, block, scale):
-    columns = {name: values * 4 for name, values in block.items()}
+def container_costs(rows, columns):
+    """Each container's time as a multiple of the plain list's."""
     kinds = {
-        "list": columns["text"],
+        "list": rows,
         "dictionary of lists": columns,
         "pandas": pd.DataFrame(columns),
-        "pandas, object columns": pd.DataFrame(columns, dtype=object),
-        "Polars": pl.DataFrame(columns),
+        "Polars": pl.from_arrow(pa.table(columns)),
         "Arrow": pa.table(columns),
         "Hugging Face": datasets.Dataset.from_dict(columns),
     }
-    print("| Container, one thread | Microseconds a copy | Times a list | Target |")
-    print("|---|--:|--:|--:|")
-    costs = {}
-    for name, data in kinds.items():
-        seconds, _ = best_time(lambda d=data: va.augment(d, STEP, seed=0, threads=1), runs=3)
-        costs[name] = seconds / len(columns["text"]) * 1e6
-        print(
-            f"| {name} | {costs[name]:.2f} | {costs[name] / costs['list']:.2f} | 1.5 |", flush=True
-        )
+    jobs = {name: partial(va.augment, d, STEP, seed=0, threads=1) for name, d in kinds.items()}
+    seconds = best_seconds(jobs, rounds=2)
+    return {name: cost / seconds["list"] for name, cost in seconds.items()}
+
+
+def containers(folder, block, scale):
+    tokens = [text.split() for text in block["text"][:10_000]]
+    tagged = {"tokens": tokens, "tags": list(map(tags_of, tokens))}
+    examples = [va.Example(tokens=words, tags=tags_of(words)) for words in tokens]
+    plain, with_tags = container_costs(block["text"], block), container_costs(examples, tagged)
+    print_header("Container, one thread", "Times a list: texts", "Tokens and tags", "Target")
+    for name in list(plain)[1:]:
+        print_row(name, plain[name], with_tags[name], "1.5")
 
 
 def main():
     parts = {part.__name__: part for part in (throughput, memory, containers)}
-    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser = arguments(__doc__.partition("\n")[0])
     parser.add_argument("--scale", type=float, default=1.0, help="share of the usual rows")
     parser.add_argument("--only", choices=parts)
-    arguments = parser.parse_args()
-    block = make_rows(int(BLOCK * min(arguments.scale, 1)))
+    options = parser.parse_args()
+    block = make_rows(options.data, int(BLOCK * min(options.scale, 1)))
     with tempfile.TemporaryDirectory() as folder:
         for name, part in parts.items():
-            if arguments.only in (None, name):
-                part(Path(folder), block, arguments.scale)
-                print()
+            if options.only in (None, name):
+                part(Path(folder), block, options.scale)
 
 
 if __name__ == "__main__":

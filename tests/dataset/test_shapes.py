@@ -86,6 +86,15 @@ def test_token_lists_in_frames(package):
     assert pa.table(out).to_pylist() == va.augment(rows, NOISE, seed=0)
 
 
+def test_polars_keeps_nested_types():
+    pl = pytest.importorskip("polars")
+    rows = [{"text": "Fly to Oslo", "spans": [{"start": 7, "end": 11, "label": "LOC"}]}]
+    span = pl.Struct({"start": pl.Int16, "end": pl.Int16, "label": pl.Categorical})
+    frame = pl.DataFrame(rows).cast({"spans": pl.List(span)})
+    out = va.augment(frame, NOISE, seed=0)
+    assert (out.to_dicts(), out.schema) == (va.augment(rows, NOISE, seed=0), frame.schema)
+
+
 def test_a_row_whose_tags_do_not_fit_is_named():
     rows = [{"tokens": ["a", "b"], "pos": ["X", "Y"]}] * 3 + [{"tokens": ["a", "b"], "pos": ["X"]}]
     with pytest.raises(va.VariataError, match="row 3: 2 tokens, but 1"):

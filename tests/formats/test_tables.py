@@ -84,6 +84,11 @@ def test_quoting_that_starts_late_is_seen(run, small_blocks):
     assert records(run("a.tsv", text, "a.jsonl"))[-2] == {"text": 'say "hi"\nthere', "label": "b"}
 
 
+def test_data_does_not_choose_the_delimiter(run):
+    rows = records(run("a.tsv", "text\tlabel\nphoto, text, sound, film\tx\n", "a.jsonl"))
+    assert rows[0] == {"text": "photo, text, sound, film", "label": "x"}
+
+
 def test_a_single_quoted_column(run):
     assert records(run("a.tsv", 'text\n"say ""hi"""\n', "a.jsonl"))[0] == {"text": 'say "hi"'}
 

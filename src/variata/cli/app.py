@@ -11,7 +11,7 @@ from typing import Annotated, Any, NoReturn
 
 import typer
 
-from variata.cli import augment, listing, preview, split
+from variata.cli import augment, download, evaluate, listing, preview, split, tune
 from variata.cli.groups import with_groups
 from variata.errors import VariataError
 
@@ -20,6 +20,9 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "preview": preview.preview,
     "list": listing.list_transforms,
     "split": split.split,
+    "evaluate": evaluate.evaluate,
+    "tune": tune.tune,
+    "download": download.download,
 }
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from variata.dataset.collector import rare_collections
 from variata.dataset.columns import Columns, find
 from variata.dataset.containers import Container, container_of
 from variata.dataset.copies import Copier, Piece, Settings, Summary
@@ -38,6 +39,7 @@ def _test_set(container: Container, columns: Columns) -> Corpus:
     return container.corpus(Columns(text, tag_names=columns.tag_names, roles=columns.roles))
 
 
+@rare_collections()
 def augment_with_report(
     data: Any,
     transform: Transform,

@@ -149,12 +149,15 @@ class PolarsTable(Table):
     def __init__(self, frame: Any) -> None:
         self.frame = frame
         self.names = frame.columns
+        self._lists: dict[str, list[Any]] = {}
 
     def __len__(self) -> int:
         return len(self.frame)
 
     def values(self, name: str) -> list[Any]:
-        return list(self.frame[name].to_list())
+        if name not in self._lists:
+            self._lists[name] = self.frame[name].to_list()
+        return self._lists[name]
 
     def texts(self, name: str) -> Rows:
         import polars as pl
@@ -175,8 +178,15 @@ class PolarsTable(Table):
             name = column.name
             if name not in changes:
                 columns.append(column.gather(source))
-            elif column.dtype == pl.String and not isinstance(changes[name], list):
-                both = pl.concat([column, pl.Series(name, changes[name])])
+            elif (column.dtype == pl.String or column.dtype.is_nested()) and find_spec("pyarrow"):
+                import pyarrow as pa
+
+                # Arrow builds nested columns from Python's lists many times faster than Polars.
+                new = changes[name]
+                if isinstance(new, list):
+                    new = self.filled(name, source[is_new], new)
+                    new = pa.array(new, column.head(0).to_arrow().type)
+                both = pl.concat([column, pl.Series(name, new).cast(column.dtype)])
                 columns.append(both.gather(merge_order(len(self), source, is_new)))
             else:
                 dtype = pl.Categorical if column.dtype == pl.Enum else column.dtype

@@ -63,7 +63,9 @@ class DelimitedReader(GridReader):
         known = list(dict.fromkeys(_USUAL_DELIMITER[self.format] + ",;\t|"))
         if not self.options.header:
             return known
-        widths = {delimiter: len(self._header(head, delimiter)) for delimiter in known}
+        # Only the first such line counts: a later one is data that happens to hold the word.
+        header = next(([line] for line in head if any(self._header([line], d) for d in known)), [])
+        widths = {delimiter: len(self._header(header, delimiter)) for delimiter in known}
         widest = [delimiter for delimiter in known if widths[delimiter] == max(widths.values())]
         # A single column has no delimiter to find.
         return widest[:1] if max(widths.values()) == 1 else widest

@@ -1,12 +1,12 @@
 """Whole jobs on files."""
 
-import gc
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 
 from variata.annotations.example import Example
 from variata.dataset import Columns, Copier, Corpus, Settings, Summary
+from variata.dataset.collector import rare_collections
 from variata.dataset.splitting import split_pieces
 from variata.errors import MissingExtraError, RowError, VariataError
 from variata.formats import catalogue
@@ -14,7 +14,6 @@ from variata.formats.base import FileError, Reader, ReadOptions, Writer
 from variata.formats.streams import PathName, open_input, open_output, refuse_overwrite
 from variata.transforms.base import Transform
 
-_OBJECTS_BETWEEN_COLLECTIONS = 500_000
 _USUAL_COLUMNS = Columns()
 _FOUND_OPTIONS = ReadOptions()
 
@@ -34,25 +33,11 @@ def _naming(name: str, reader: Reader | None = None) -> Iterator[None]:
 
 
 @contextmanager
-def _rare_collections() -> Iterator[None]:
-    """A batch is many small objects without cycles. Scanning them nearly doubles the time."""
-    usual = gc.get_threshold()
-    if not 0 < usual[0] < _OBJECTS_BETWEEN_COLLECTIONS:
-        yield
-        return
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)
-
-
-@contextmanager
 def open_reader(
     path: PathName, columns: Columns = _USUAL_COLUMNS, options: ReadOptions = _FOUND_OPTIONS
 ) -> Iterator[Reader]:
     """Open a file, or "-" for standard input. Errors in the block get its name and line."""
-    with open_input(path, options.encoding) as file, _rare_collections():
+    with open_input(path, options.encoding) as file, rare_collections():
         with _naming(file.name):
             name = options.format or catalogue.input_format(file, columns)
             reader = catalogue.reader_class(name)(file, name, columns, options)

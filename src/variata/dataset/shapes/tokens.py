@@ -1,7 +1,7 @@
 """Rows of tokens, with tags and any other columns that hold a value for each token."""
 
 from collections.abc import Mapping, Sequence
-from itertools import chain
+from itertools import chain, islice
 from numbers import Integral
 from typing import Any
 
@@ -9,7 +9,7 @@ from variata.annotations.example import Example
 from variata.annotations.schemes import is_entity_tags
 from variata.dataset.columns import TAG_NAMES, Columns, find, label_column, named
 from variata.dataset.shapes.base import SAMPLE_ROWS, CopyIds, Shape, each_row, first_item, items
-from variata.dataset.tables import NESTED, Indices, Rows, Table, is_missing, pick
+from variata.dataset.tables import NESTED, Indices, Rows, Table, is_missing, pick, to_list
 from variata.errors import VariataError
 
 # What Hugging Face's ClassLabel takes for "no class".
@@ -80,8 +80,8 @@ class TokenShape(Shape):
         aligned = [name for name in fresh if self._is_per_token(table, name)]
         self.tags = self.tags or find(aligned, TAG_NAMES)
         for name in aligned:
-            cells = each_row(items, table.values(name), [name] * len(table))
-            cells = [cell for cell in cells if cell]
+            lists = (cell for cell in table.values(name) if isinstance(cell, NESTED) and len(cell))
+            cells = list(map(to_list, islice(lists, SAMPLE_ROWS)))
             if name != self.tags and find([name], ("head", "heads")):
                 self.heads = name
             elif name != self.tags and "id" in name.lower() and all(map(_is_count, cells)):
