@@ -9,6 +9,14 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+
+@pytest.fixture(scope="session", autouse=True)
+def _private_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("VARIATA_HOME", str(tmp_path_factory.mktemp("variata-home")))
+        yield
+
+
 ROOT = Path(__file__).parent.parent
 
 

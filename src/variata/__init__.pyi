@@ -10,6 +10,7 @@ from .evaluation import evaluate as evaluate
 from .evaluation import tune as tune
 from .formats import augment_file as augment_file
 from .formats import read_examples as read_examples
+from .lexicons.neighbors import pseudo_synonyms as pseudo_synonyms
 from .transforms.base import Transform as Transform
 from .transforms.composition import Compose as Compose
 from .transforms.composition import OneOf as OneOf
@@ -29,6 +30,7 @@ from .transforms.policy import load as load
 from .transforms.punctuation import MergeWords as MergeWords
 from .transforms.punctuation import RemovePunctuation as RemovePunctuation
 from .transforms.punctuation import SplitWords as SplitWords
+from .transforms.repetition import DropAndRepeat as DropAndRepeat
 from .transforms.repetition import RepeatWords as RepeatWords
 from .transforms.segments import ShuffleSegments as ShuffleSegments
 from .transforms.stopsym import StopSym as StopSym

@@ -152,9 +152,8 @@ def _check_protection(transform: Transform, rows: list[Any]) -> None:
 
 
 def _check_guards(transform: Transform, rows: list[Any]) -> None:
-    guarded = [
-        item for name, items in _GUARDED.items() if name not in transform.allow for item in items
-    ]
+    lifted = {*transform.allow, *transform.lifts}
+    guarded = [item for name, items in _GUARDED.items() if name not in lifted for item in items]
     source = " ".join(f"big house ({item}) small car {item}." for item in guarded)
     for result in transform([source] * _REPEATS, seed=0):
         for item in guarded:

@@ -58,6 +58,7 @@ class Transform(_Fields):
     # A step that needs a model records one real result, so that listing it downloads nothing.
     recorded_demo: ClassVar[str | Example | None] = None
     thread_safe: ClassVar[bool] = True
+    lifts: ClassVar[Sequence[Guard]] = ()  # Guards that the step's stated purpose overrides.
 
     def __init_subclass__(cls, abstract: bool = False) -> None:
         super().__init_subclass__()
@@ -210,7 +211,7 @@ class Transform(_Fields):
 
     @cached_property
     def kept_guards(self) -> int:
-        return ALL_GUARDS - sum({GUARDS[name] for name in self.allow})
+        return ALL_GUARDS - sum({GUARDS[name] for name in (*self.allow, *self.lifts)})
 
     @property
     def uses_threads(self) -> bool:
