@@ -60,7 +60,7 @@ class Pair(NamedTuple):
 
     policy: Score
     control: Score
-    rows: Sequence[int]
+    rows: Sequence[int] | NDArray[np.int64]
     seed: int
 
 
@@ -101,7 +101,7 @@ def gain_of(pairs: Sequence[Pair]) -> Gain:
     if len(draws) < 2:
         return Gain(mean, (-100.0, 100.0))
     over_seeds, over_rows = float(draws.var(ddof=1)) / len(draws), row_variance(pairs)
-    tested = len({row for pair in pairs for row in pair.rows})
+    tested = len(np.unique(np.concatenate([pair.rows for pair in pairs])))
     # Each part gets its own t quantile (Banerjee), which holds its level with very few seeds.
     for_seeds, for_rows = require("scipy.special", "eval").stdtrit(
         [len(draws) - 1, max(tested - 1, 1)], 0.975

@@ -12,21 +12,29 @@ TAGGED_SETS = ("mit_restaurant", "wnut17")
 PERCENTS = (1, 5, 10, 20, 40, 60, 80, 100)
 COPIES = 4
 ORIGINAL, CONTROL = "original", "control"
+BROWN = "brown"  # This arm takes its words from the data folder.
 MINILM, BERT = "sentence-transformers/all-MiniLM-L6-v2", "google-bert/bert-base-uncased"
 
 # An arm is a transform's name and its options. Rates are spelled out, so that a later change of
 # a default cannot change the study.
 Arm = tuple[str, dict[str, Any]]
 METHODS: dict[str, Arm] = {
-    "eda": ("eda", {"published": True}),
+    "eda": ("eda", {"published": True, "alpha": 0.1}),
     "aeda": ("aeda", {}),
     "tf-low": ("insert-low-tfidf", {}),
-    "stop": ("insert-stopwords", {}),
+    "stop": ("insert-stopwords", {"pool": "paper"}),
     "stop-sym-paper": ("stop-sym", {"pool": "paper"}),
     "stop-sym": ("stop-sym", {}),
 }
-OPERATIONS: dict[str, Arm] = {}
-POOLS: dict[str, Arm] = {}
+OPERATIONS: dict[str, Arm] = {
+    f"eda-{name}": ("eda", {**METHODS["eda"][1], "operations": [name]})
+    for name in ("replace", "insert", "swap", "delete")
+}
+POOLS: dict[str, Arm] = {
+    "in-vocabulary": ("stop-sym", {"pool": "paper", "keep": "present"}),
+    "all-synonyms": ("stop-sym", {"pool": "paper", "keep": "all"}),
+    BROWN: ("stop-sym", {"pool": "paper", "sample_size": 321}),
+}
 TAGGING: dict[str, Arm] = {
     "tokens-uniform": ("replace-tokens", {"sampling": "uniform", "rate": 0.3}),
     "tokens-frequency": ("replace-tokens", {"sampling": "frequency", "rate": 0.3}),
@@ -34,18 +42,16 @@ TAGGING: dict[str, Arm] = {
     "mentions": ("replace-mentions", {"rate": 0.5}),
     "segments": ("shuffle-segments", {"rate": 0.3}),
 }
-WORD_STEPS = ("delete-words", "swap-words", "replace-synonyms", "insert-synonyms")
-TYPO_STEPS = ("keyboard-typo", "mixed-typos")
+WORD_STEPS = ("delete-words", "swap-words", "mixed-typos")
+SYNONYM_STEPS = ("replace-synonyms", "insert-synonyms")
 TAG_STEPS = ("replace-tokens", "replace-mentions", "shuffle-segments")
-RATES = (0.05, 0.1, 0.2, 0.3)
-TAG_RATES = (0.1, 0.3, 0.5, 0.8)
-MAX_RATES = (0.1, 0.2, 0.33, 0.5)
 RATED: dict[str, Arm] = {
     f"{step}@{rate}": (step, {option: rate})
     for steps, option, rates in (
-        (WORD_STEPS + TYPO_STEPS, "rate", RATES),
-        (("stop-sym",), "max_rate", MAX_RATES),
-        (TAG_STEPS, "rate", TAG_RATES),
+        (WORD_STEPS, "rate", (0.05, 0.1, 0.2, 0.4)),
+        (SYNONYM_STEPS, "rate", (0.1, 0.3, 0.6)),
+        (("stop-sym",), "max_rate", (0.1, 0.33, 0.6)),
+        (TAG_STEPS, "rate", (0.1, 0.3, 0.5, 0.8)),
     )
     for step, rate in product(steps, rates)
 }
@@ -110,11 +116,11 @@ def parts(learner: Learner | None = None) -> dict[str, Part]:
         "few-shot": Part("Few-shot", main, SETS, (0.1, 0.3, 1), ["eda", *rivals], (10,)),
         "tagging": Part("Tagging", Crf(), TAGGED_SETS, (50, 200), [*TAGGING]),
         "rates": Part(
-            "Rates, on validation rows", Ngrams(), ["sst2", "subj", "cr", "trec"], (2, 10),
-            _rated(("stop-sym", *WORD_STEPS, *TYPO_STEPS)), on_validation=True,
+            "Rates, on validation rows", Ngrams(), ["sst2", "subj", "cr", "trec"], (5,),
+            _rated(("stop-sym", *WORD_STEPS, *SYNONYM_STEPS)), on_validation=True,
         ),
         "tag-rates": Part(
-            "Tagging rates, on validation rows", Crf(), TAGGED_SETS, (50,), _rated(TAG_STEPS),
+            "Tagging rates, on validation rows", Crf(), TAGGED_SETS[:1], (50,), _rated(TAG_STEPS),
             on_validation=True,
         ),
         "minilm": Part("all-MiniLM-L6-v2", small, ["sst2", "cr", "trec"], (1,), [*METHODS]),

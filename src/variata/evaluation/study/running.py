@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 from variata.annotations.example import Example
@@ -11,7 +11,7 @@ from variata.evaluation.evaluating import NOISE_SEED, TYPING_NOISE
 from variata.evaluation.sampling import Size, folds, without
 from variata.evaluation.scoring import Scores, score
 from variata.evaluation.store import Store
-from variata.evaluation.study.cells import ARMS, CONTROL, ORIGINAL, TAGGED_SETS, Cell
+from variata.evaluation.study.cells import ARMS, BROWN, CONTROL, ORIGINAL, TAGGED_SETS, Cell
 from variata.evaluation.tasks import Answer, Task
 from variata.evaluation.training import Copies, Grow, Repeats, Training
 from variata.formats import ReadOptions, read_examples
@@ -38,6 +38,7 @@ class Study:
         self.data = data
         self.store = Store(runs)
         self._sides = cache(self._read)
+        self._tests = cache(self._tested)
         self.scores = cache(self._scores)
 
     def _read(self, data: str, on_validation: bool) -> tuple[list[Example], list[Example], str]:
@@ -53,11 +54,11 @@ class Study:
         held = folds(train, task, 5, seed=0)[0]
         return without(train, held), [train[number] for number in held], digest
 
-    def _tests(self, cell: Cell) -> list[list[Example]]:
-        _, test, _ = self._sides(cell.data, cell.on_validation)
-        if cell.most_tested:
-            test = Size(rows=cell.most_tested).take(test, task_of(cell.data), seed=0)
-        is_typed = cell.on_validation and task_of(cell.data) is Task.CLASSIFICATION
+    def _tested(self, data: str, on_validation: bool, most: int | None) -> list[list[Example]]:
+        _, test, _ = self._sides(data, on_validation)
+        if most:
+            test = Size(rows=most).take(test, task_of(data), seed=0)
+        is_typed = on_validation and task_of(data) is Task.CLASSIFICATION
         return [test, TYPING_NOISE(test, seed=NOISE_SEED)] if is_typed else [test]
 
     def _name(self, cell: Cell) -> str:
@@ -67,19 +68,32 @@ class Study:
         run = f"{cell.size:g}-{cell.arm}-x{cell.copies}-seed{cell.seed}"
         return f"{learner}/{cell.data}-{side}-{digest}/{run}"
 
+    @cached_property
+    def _brown_words(self) -> list[str]:
+        lines = (self.data / "lexical/brown_word_counts.tsv").read_text("utf-8").splitlines()
+        words = (line.partition("\t")[0].lower() for line in lines[1:])
+        return sorted({word for word in words if word.isalpha()})
+
     def _grow(self, cell: Cell) -> Grow:
         if cell.arm in (ORIGINAL, CONTROL):
             return Repeats(cell.copies)
         name, options = ARMS[cell.arm]
+        if cell.arm == BROWN:
+            options = {**options, "sample_from": self._brown_words, "sample_seed": cell.seed}
         return Copies(find(name)(**options), cell.copies)
+
+    def has_run(self, cell: Cell) -> bool:
+        return self.store.get(self._name(cell)) is not None
+
+    def training(self, cell: Cell) -> Training:
+        task, (train, _, _) = task_of(cell.data), self._sides(cell.data, cell.on_validation)
+        size = Size(rows=int(cell.size)) if task is Task.ENTITIES else Size(cell.size / 100)
+        return Training(task, size.take(train, task, cell.seed), self._grow(cell), cell.seed)
 
     def run(self, cell: Cell) -> None:
         def compute() -> list[list[Answer]]:
-            task, (train, _, _) = task_of(cell.data), self._sides(cell.data, cell.on_validation)
-            size = Size(rows=int(cell.size)) if task is Task.ENTITIES else Size(cell.size / 100)
-            originals = size.take(train, task, cell.seed)
-            predict = cell.learner.fit(Training(task, originals, self._grow(cell), cell.seed))
-            return list(map(predict, self._tests(cell)))
+            predict = cell.learner.fit(self.training(cell))
+            return list(map(predict, self._tests(cell.data, cell.on_validation, cell.most_tested)))
 
         self.store.fetch(self._name(cell), compute)
 
@@ -88,5 +102,7 @@ class Study:
         if (predictions := self.store.get(self._name(cell))) is None:
             return []
         task = task_of(cell.data)
-        gold = list(map(task.answer, self._tests(cell)[0]))
+        gold = list(
+            map(task.answer, self._tests(cell.data, cell.on_validation, cell.most_tested)[0])
+        )
         return [score(task, gold, predicted) for predicted in predictions]
