@@ -17,21 +17,24 @@ from variata.engine.chars import (
     kind_at,
     lowered,
     raised,
-    starts_cluster,
 )
 from variata.engine.edits import EDIT_COLUMNS, REPLACE, put_edit
 from variata.engine.guards import NEGATIONS, VULGAR, is_blocked
 from variata.engine.jit import Array, as_int, helper, inlined, kernel
 from variata.engine.keys import below, draw, unit
 from variata.engine.plans import Tables
+from variata.engine.plans.clusters import find_clusters
 
-SWAP, DROP_AND_DOUBLE, DOUBLE, DELETE, SUBSTITUTE = range(5)  # The first two edit a pair.
+SWAP, DROP_AND_DOUBLE, DOUBLE, DELETE, SUBSTITUTE, INSERT = range(6)  # The first two edit a pair.
+ANY_LETTER = ""  # The key of the choices for letters that have none of their own.
 UNIFORM, BINOMIAL, INDEX = range(3)
 _AS_IS, _RAISE, _LOWER = range(3)
 _SCALE = 2**30  # Chances are stored as integers.
 _WEIGHT, _OPERATION, _KEEP_CASE, _PLACING, _PLACE, _CHOICES = range(6)
 _HEADER, _FIELDS = 2, 6
 _SHARP_S = 0xDF
+# A choice packs three code points: two to write, and one that must follow and is replaced too.
+_BITS, _CODE = 21, 2**21 - 1
 
 
 class Typo(NamedTuple):
@@ -39,25 +42,39 @@ class Typo(NamedTuple):
     keep_case: bool
     placing: int
     place: float  # The binomial's chance, or the index.
-    choices: Mapping[str, Mapping[str, float]]  # For SUBSTITUTE: weighted replacements.
+    choices: Mapping[str, Mapping[str, float]]  # Weighted new text; one or two characters a side.
     weight: float
 
 
-def _choice_table(choices: Mapping[str, Mapping[str, float]]) -> list[int]:
-    """Its size, the offset of each code point's entries, then (cumulative chance, code) pairs."""
+def _choice_table(choices: Mapping[str, Mapping[str, float]], inserts: bool) -> list[int]:
+    """Its size, the offset of each code point's entries, then (cumulative chance, choice) pairs.
+
+    The last offset stands for all higher code points.
+    """
     chars = char_table()
-    table = [0] * (2 + max(map(ord, choices), default=0))
-    table[0] = len(table) - 1
-    for char, weights in choices.items():
-        usable = {
-            ord(new): weight
-            for new, weight in weights.items()
-            if new != char and weight > 0 and not chars[ord(new)] & (EXTEND | GLUE | SPACE)
-        }
-        if usable:
-            table[1 + ord(char)] = len(table)
-            for chance, code in zip(_cumulative(list(usable.values())), usable, strict=True):
-                table += [chance, code]
+    starting: dict[str, list[str]] = {}
+    for old in sorted(choices, key=len):
+        starting.setdefault(old[:1], []).append(old)
+    size = 2 + max(map(ord, filter(None, starting)), default=0)
+    table, written = [size] + [0] * size, dict[object, int]()
+    for char, olds in starting.items():
+        same = char if not inserts and char in choices[olds[0]] else None
+        identity = (same, *((old[1:], id(choices[old])) for old in olds))
+        if identity not in written:  # All letters of a large script share their entries.
+            usable = {
+                sum(ord(c) << _BITS * n for n, c in enumerate(new.ljust(2, "\0") + old[1:])): weight
+                for old in olds
+                for new, weight in choices[old].items()
+                if new != same and weight > 0 and not chars[ord(new[0])] & (EXTEND | GLUE | SPACE)
+            }
+            written[identity] = len(table) if usable else 0
+            if usable:
+                for chance, code in zip(_cumulative(list(usable.values())), usable, strict=True):
+                    table += [chance, code]
+        if char == ANY_LETTER:
+            table[1 : 1 + size] = [written[identity]] * size
+        else:
+            table[1 + ord(char)] = written[identity]
     return table
 
 
@@ -73,7 +90,7 @@ def typo_tables(typos: Sequence[Typo], edits_per_word: int) -> Tables:
         place = int(typo.place * (_SCALE if typo.placing == BINOMIAL else 1))
         offset = _HEADER + _FIELDS * len(typos) + len(choices)
         table += [chance, typo.operation, typo.keep_case, typo.placing, place, offset]
-        choices += _choice_table(typo.choices)
+        choices += _choice_table(typo.choices, typo.operation == INSERT)
     return Tables(np.array(table + choices, np.int64))
 
 
@@ -109,9 +126,14 @@ def write_typo(
         at = _put(chars, text, a, b, there, out, _put(chars, text, b, c, here, out, at))
     elif operation == DOUBLE:
         at, rest = _put(chars, text, a, b, there, out, copy_range(text, a, b, out, at)), b
-    elif operation == SUBSTITUTE:
-        out[at] = code
-        at, rest = at + 1, b
+    elif operation >= SUBSTITUTE:
+        if operation == INSERT:
+            at = copy_range(text, a, b, out, at)
+        out[at] = code & _CODE
+        at, rest = at + 1, c if code >> 2 * _BITS else b
+        if code >> _BITS & _CODE:
+            out[at] = code >> _BITS & _CODE
+            at += 1
     elif c > b:
         at = _put(chars, text, b, c, raise_only, out, at)
         rest = b if operation == DROP_AND_DOUBLE else c
@@ -132,9 +154,10 @@ def _place(placing: int, place: int, slots: int, key: int) -> int:
 
 @inlined
 def _replacement(table: Array, choices: int, code: int, key: int) -> int:
-    if code >= table[choices] or table[choices + 1 + code] == 0:
+    offset = table[choices + min(1 + code, table[choices])]
+    if offset == 0:
         return 0
-    entry, chance = choices + table[choices + 1 + code], below(key, _SCALE)
+    entry, chance = choices + offset, below(key, _SCALE)
     while table[entry] <= chance:
         entry += 2
     new: int = table[entry + 1]
@@ -151,12 +174,7 @@ def _mistype(
     Where the drawn typo changes nothing or spells a blocked word, the next position is tried, and
     then the next typo of the mixture.
     """
-    clusters = 1
-    bounds[0] = start
-    for position in range(start + 1, end):
-        bounds[np.uint64(clusters)] = position
-        clusters += starts_cluster(chars, text, position)
-    bounds[clusters] = bounds[clusters + 1] = end
+    clusters = find_clusters(chars, text, start, end, bounds)
     entry, chance = _HEADER, unit(draw(key, 0)) * _SCALE
     while table[entry + _WEIGHT] <= chance:
         entry += _FIELDS
@@ -173,9 +191,12 @@ def _mistype(
                 continue
             if pair and (not kind_at(chars, text, b) & ALNUM or same_text(text, a, b, b, c)):
                 continue
-            if operation == SUBSTITUTE:
+            if operation >= SUBSTITUTE:
                 code = _replacement(table, table[entry + _CHOICES], text[a], draw(key, 2 + slot))
-                if b - a > 1 or code == 0:
+                follower = code >> 2 * _BITS
+                if code == 0 or (follower and (c - b != 1 or text[b] != follower)):
+                    continue
+                if kind_at(chars, text, b - 1) & GLUE if operation == INSERT else b - a > 1:
                     continue
             keep_case = table[entry + _KEEP_CASE] != 0
             stop = write_typo(chars, text, start, a, b, c, end, operation, keep_case, code, out, at)
