@@ -17,6 +17,11 @@ def eda_clean(text: str) -> str:
     return " ".join(re.findall("[a-z]+", re.sub("['’]", "", text.lower())))
 
 
+def eda_spelling(lemma: str) -> str:
+    """A lemma as EDA spells it: lower case, hyphens as spaces, only a-z and spaces kept."""
+    return re.sub("[^a-z ]", "", lemma.lower().replace("-", " "))
+
+
 @cache
 def paper_pairs() -> tuple[tuple[str, str], ...]:
     """The 813 pairs of a stopword and one of its synonyms, spelt as the paper spells them.
@@ -65,5 +70,5 @@ def _derivations() -> list[tuple[str, str, str, wordnet.Synset]]:
         for stopword in stopwords("en")
         for synset in wordnet.synsets(stopword)
         for lemma in synset.lemmas
-        if (entry := re.sub("[^a-z ]", "", lemma.name.lower().replace("-", " "))) != stopword
+        if (entry := eda_spelling(lemma.name)) != stopword
     ]

@@ -1,5 +1,6 @@
 """STOP-SYM (Kim and Lee 2024, "Need Text Data Augmentation? Just One Insertion Is Enough")."""
 
+import hashlib
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
@@ -7,37 +8,47 @@ from typing import Literal, Self
 
 import numpy as np
 
-from variata.engine.amounts import UNIFORM, amount
+from variata.engine.amounts import END, ROW, START
 from variata.engine.batch import Batch
-from variata.engine.guards import NEGATIONS, VULGAR
+from variata.engine.chars import UNSPACED, char_table
+from variata.engine.guards import NEGATIONS, NUMBERS, VULGAR
 from variata.engine.jit import Array
-from variata.engine.plans import Tables
-from variata.engine.sites import GAP_OR_END
+from variata.engine.sites import LETTERS
 from variata.errors import VariataError
 from variata.lexicons.stopsym import eda_clean, paper_pool, safe_pool
+from variata.lexicons.stopwords import stopwords
+from variata.lexicons.thesauri import Source, open_thesaurus
 from variata.transforms.base import Counts
-from variata.transforms.insertion import Insertion
+from variata.transforms.blocked import is_guarded, safe_to_add, select
+from variata.transforms.insertion import Insertion, PoolInsertion
 from variata.transforms.options import fitted, option
+from variata.transforms.synonyms import LANG_HELP, SOURCE_HELP, check_source
 
 _LABELLED_ROWS = "<labelled rows>"
 
 
-class StopSym(Insertion):
+class StopSym(PoolInsertion):
     """Insert synonyms of stopwords that the training text lacks."""
 
-    pool: Literal["safe", "paper"] = option(
-        default="safe", help="'paper' is the published pool, with its vulgar and negating words."
+    keep: Literal["absent", "present", "all"] = option(
+        default="absent", help="Keep the entries absent from the training text, present, or all."
     )
-    max_rate: float = option(
-        default=1 / 3, low=0, high=1, help="A row gets from 1 to this share of its length."
+    sample_from: Sequence[str] | None = option(
+        default=None, help="Use a random sample of these words in place of the synonyms."
     )
+    sample_size: int = option(default=321, low=1, help="How many words of `sample_from` to keep.")
+    sample_seed: int = option(default=0, help="Decides which words of `sample_from` are kept.")
+    lang: str = option(default="en", help=LANG_HELP)
+    synonyms: Source | None = option(default=None, help=SOURCE_HELP)
     words: Sequence[str] | None = fitted()
 
-    unit = GAP_OR_END
-
-    @property
-    def amount(self) -> Array:
-        return amount(UNIFORM, 1, self.max_rate)
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.sample_from is None:
+            check_source("StopSym", self.lang, self.synonyms)
+            stopwords(self.lang)
+        elif self.synonyms is not None:
+            raise VariataError("StopSym takes sample_from or synonyms, not both")
 
     @property
     def candidates(self) -> Sequence[str]:
@@ -46,41 +57,87 @@ class StopSym(Insertion):
             raise VariataError("StopSym has candidates once fitted: aug = aug.fit(training_rows)")
         return self.words
 
-    def _entries(self, names: bool) -> Sequence[str]:
-        return paper_pool() if self.pool == "paper" else safe_pool(names)
+    @property
+    def _is_bundled(self) -> bool:
+        return self.sample_from is None and self.synonyms is None
+
+    @cached_property
+    def _entries(self) -> Sequence[str]:
+        if self._is_bundled:
+            return paper_pool() if self.pool == "paper" else safe_pool(names=True)
+        guards = self.pool_guards(self.kept_guards) & (NEGATIONS | VULGAR | NUMBERS)
+        given = self.sample_from or []
+        if self.synonyms is not None:
+            thesaurus = open_thesaurus(self.synonyms, self.lang, every_sense=True)
+            # The synonyms of a negation negate too.
+            given = [s for w in safe_to_add(stopwords(self.lang), guards) for s in thesaurus(w)]
+        spellings = {word.lower(): word for word in sorted({" ".join(w.split()) for w in given})}
+        entries = [word for word in spellings.values() if any(map(str.isalpha, word))]
+        refused = is_guarded(entries, guards).tolist()
+        return [entry for entry, no in zip(entries, refused, strict=True) if not no]
+
+    def _less_names(self, entries: Sequence[str]) -> list[str]:
+        """For rows with entity labels, where an inserted name would be an unlabelled entity."""
+        if self.pool == "paper":
+            return list(entries)
+        if self._is_bundled:
+            names = set(safe_pool(names=True)) - set(safe_pool(names=False))
+            return [entry for entry in entries if entry not in names]
+        return [entry for entry in entries if entry == entry.lower()]
 
     def count(self, batch: Batch, guards: int) -> Counts:
-        cleaned = " . ".join(["", *map(eda_clean, batch.strings()), ""])
+        rows = map(eda_clean, batch.strings()) if self._is_bundled else _lower_words(batch)
+        cleaned = " . ".join(["", *rows, ""])
         words = set(cleaned.split())
-        seen = Counter(words.intersection(self._entries(names=True)))
-        if self.pool == "safe":  # The paper counts every phrase as absent.
-            phrases = (e for e in self._entries(names=True) if " " in e and words >= {*e.split()})
-            seen.update(phrase for phrase in phrases if f" {phrase} " in cleaned)
+        seen: Counts = Counter()
+        for entry in self._entries:
+            wanted = entry.lower()
+            if wanted and char_table()[ord(wanted[0])] & UNSPACED:
+                found = wanted in cleaned
+            elif " " in wanted and self.pool == "safe":  # The paper counts phrases as absent.
+                found = words.issuperset(wanted.split()) and f" {wanted} " in cleaned
+            else:
+                found = wanted in words
+            if found:
+                seen[entry] = 1
         seen[_LABELLED_ROWS] = int(batch.labelled_rows().sum())
         return seen
 
     def with_counts(self, counts: Counts) -> Self:
-        entries = self._entries(names=not counts[_LABELLED_ROWS])
-        words = [entry.strip() for entry in entries if entry and not counts[entry]]
+        entries = self._less_names(self._entries) if counts[_LABELLED_ROWS] else self._entries
+        unwanted = {"absent": "present", "present": "absent"}.get(self.keep)
+        words = [
+            e.strip() for e in entries if e and ("present" if counts[e] else "absent") != unwanted
+        ]
         if not words:
             raise VariataError(
-                "StopSym has nothing to insert: the training text has its whole pool"
+                f"StopSym has nothing to insert: of the {len(entries)} entries in its pool, "
+                f"none is {'absent from' if self.keep == 'absent' else 'in'} the training text"
             )
-        return self.replace(words=words)
+        if self.sample_from is None:
+            return self.replace(words=words)
+        return self.replace(words=sorted(sorted(words, key=self._lot)[: self.sample_size]))
 
-    def tables(self, guards: int) -> Tables:
-        return super().tables(guards & ~(NEGATIONS | VULGAR) if self.pool == "paper" else guards)
+    def _lot(self, word: str) -> bytes:
+        return hashlib.sha256(f"{self.sample_seed} {word}".encode(errors="replace")).digest()
 
     def edit(self, batch: Batch, keys: Array, guards: int) -> None:
         if batch.annotated and self._without_names is not self:
             labelled = batch.labelled_rows()
-            Insertion.edit(self._without_names, batch, np.where(labelled, keys, 0), guards)
+            if self._without_names.words:
+                Insertion.edit(self._without_names, batch, np.where(labelled, keys, 0), guards)
             keys = np.where(labelled, 0, keys)
         super().edit(batch, keys, guards)
 
     @cached_property
     def _without_names(self) -> Self:
-        """For rows with entity labels, where an inserted name would be an unlabelled entity."""
-        names = set(self._entries(names=True)) - set(self._entries(names=False))
-        words = [word for word in self.candidates if word not in names]
+        words = self._less_names(self.candidates)
         return self if len(words) == len(self.candidates) else self.replace(words=words)
+
+
+def _lower_words(batch: Batch) -> list[str]:
+    """Each row's words in lower case, with single spaces between."""
+    sites = select(batch, np.ones(len(batch), np.int64), batch.marks() * 0, LETTERS, 0)[0]
+    words = batch.slices(sites[:, START], sites[:, END])
+    bounds = sites[:, ROW].searchsorted(np.arange(len(batch) + 1)).tolist()
+    return [" ".join(words[bounds[row] : bounds[row + 1]]).lower() for row in range(len(batch))]
