@@ -1,0 +1,96 @@
+"""Removing punctuation, and merging and splitting words."""
+
+from functools import cached_property
+from typing import ClassVar
+
+import numpy as np
+
+from variata.engine.amounts import WORDS, sites_at
+from variata.engine.batch import Batch
+from variata.engine.buffers import encode
+from variata.engine.chars import ALNUM, EXTEND, GLUE, SPACE, char_table
+from variata.engine.edits import Plan
+from variata.engine.jit import Array
+from variata.engine.marks import ANCHORED, LABELLED, TOKEN
+from variata.engine.plans import Tables
+from variata.engine.plans.punctuation import find_punctuation, plan_unpunctuate
+from variata.engine.plans.spacing import plan_merge, plan_split
+from variata.engine.sites import LETTERS
+from variata.errors import VariataError
+from variata.transforms.blocked import avoid_under, blocked_words, select
+from variata.transforms.options import option
+from variata.transforms.sitewise import Compiled, Rated
+
+MARKS = ".?!;:,"
+SEPARATORS = " -–"
+
+
+def _check_characters(name: str, characters: str, refused: int, wanted: str) -> None:
+    if not characters or "\0" in characters or (char_table()[encode(characters)] & refused).any():
+        raise VariataError(f"{name} must be a string of {wanted}, not {characters!r}")
+
+
+class RemovePunctuation(Rated):
+    """Remove punctuation marks, other than those that carry meaning as in 3.50 or :-)."""
+
+    rate: float = option(default=1.0, low=0, high=1, help="Expected share of eligible marks.")
+    marks: str = option(default=MARKS, help="The characters to remove.")
+
+    avoid = LABELLED | ANCHORED
+    may_decline = False
+    demo_rows: ClassVar = ("Well, the parcel arrived; it cost 3.50, though!",)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        refused = ALNUM | EXTEND | GLUE | SPACE
+        _check_characters("RemovePunctuation: marks", self.marks, refused, "punctuation marks")
+
+    @cached_property
+    def _codes(self) -> Array:
+        return encode(self.marks)
+
+    def sites(
+        self, batch: Batch, keys: Array, marks: Array, guards: int, rate: float
+    ) -> tuple[Array, Array]:
+        # At rate 0 the selector only freezes guarded text and counts the words.
+        words = select(batch, keys, marks, LETTERS, guards, rate=0.0)[1][:, WORDS]
+        starts, ends, rows = find_punctuation(
+            char_table(), blocked_words(), batch.text, batch.starts, marks, guards,
+            avoid_under(self.avoid, guards), self._codes,
+        )  # fmt: skip
+        sites, counts = sites_at(starts, ends, rows, starts, keys, rate)
+        counts[:, WORDS] = np.maximum(counts[:, WORDS], words)
+        return sites, counts
+
+    def plan(self, batch: Batch, marks: Array, sites: Array, counts: Array, guards: int) -> Plan:
+        return Plan(plan_unpunctuate(char_table(), batch.text, sites), encode(" "))
+
+
+class MergeWords(Rated, Compiled):
+    """Close up a word's hyphens, or else join it to the next word. Given tokens stay apart."""
+
+    separators: str = option(default=SEPARATORS, help="The characters that a merge may remove.")
+
+    planner = plan_merge
+    demo_rows: ClassVar = ("Die Bindestrich-Wörter sind da.",)
+    demo_options: ClassVar = {"rate": 0.3}
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        refused = ALNUM | EXTEND | GLUE
+        _check_characters("MergeWords: separators", self.separators, refused, "spaces and dashes")
+
+    def tables(self, guards: int) -> Tables:
+        return Tables(words=encode(self.separators))
+
+
+class SplitWords(Rated, Compiled):
+    """Put a space inside a word. Given tokens stay whole."""
+
+    min_length: int = option(default=4, low=2, high=10**6, help="Shortest word that is split.")
+
+    planner = plan_split
+    avoid = TOKEN
+
+    def tables(self, guards: int) -> Tables:
+        return Tables(np.array([self.min_length], np.int64))
