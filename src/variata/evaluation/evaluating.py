@@ -16,7 +16,7 @@ from variata.evaluation.results import Arm, Comparison, Evaluation
 from variata.evaluation.sampling import Size, check_count, folded
 from variata.evaluation.store import Store
 from variata.evaluation.tasks import Task
-from variata.evaluation.training import Copies, Grow, Policy, Repeats, grower
+from variata.evaluation.training import Grow, Policy, Repeats, grower
 from variata.evaluation.trials import (
     Bench,
     Split,
@@ -147,13 +147,17 @@ def _warn_of_overlap(train: Sequence[Example], test: Sequence[Example], task: Ta
     return count
 
 
+def noised(rows: Sequence[Example], noise: Transform, train: Sequence[Example]) -> list[Example]:
+    return list((noise.fit(train) if noise.needs_fit else noise)(rows, seed=NOISE_SEED))
+
+
 def _noisy(
     clean: list[Example], train: list[Example], noise: Any, task: Task, columns: Columns | None
 ) -> list[list[Example]]:
     if noise is None:
         return []
     if isinstance(noise, Transform):
-        return [Copies(noise, 1).fitted(train)(clean, seed=NOISE_SEED)]
+        return [noised(clean, noise, train)]
     if not callable(noise):
         return [_test_rows(noise, task, columns, "the noisy test data")]
     noisy = _test_rows(noise(deepcopy(clean)), task, None, "the noise's result")

@@ -39,7 +39,7 @@ def inspect(comparison: Comparison) -> Inspection:
     known, pairs = set(_pairs(split.train)), _pairs(added)
     fresh = {row.text for row in added} - {row.text for row in split.train}
     if isinstance(grow, Copies):
-        outcome = grow.fitted(split.train).run(split.train, seed=split.seed, log=True)
+        outcome = grow.transform.fit(split.train).run(split.train, seed=split.seed, log=True)
         rate = outcome.edited / max(outcome.eligible, 1)
         samples = list(map(outcome.pieces, np.flatnonzero(outcome.changed)[:_SHOWN].tolist()))
         mapped = [row for n, row in enumerate(added) if n % len(split.train) < _MAPPED]

@@ -49,8 +49,8 @@ def score(task: Task, gold: Sequence[Answer], predicted: Sequence[Answer]) -> Sc
     micro = (hits - hits.mean()) / len(hits)
     macro = (hits - f1[kinds]) / sizes[kinds] * in_gold[kinds] / in_gold.sum()
     return Scores(
-        Score(100 * float(hits.mean()), 100 * np.bincount(rows, micro, len(gold))),
-        Score(100 * float(f1[in_gold].mean()), 100 * np.bincount(rows, macro, len(gold))),
+        Score(100 * float(hits.mean()), 100.0 * np.bincount(rows, micro, len(gold))),
+        Score(100 * float(f1[in_gold].mean()), 100.0 * np.bincount(rows, macro, len(gold))),
         dict(zip(classes[in_gold].tolist(), (100 * f1[in_gold]).tolist(), strict=True)),
     )
 

@@ -19,16 +19,16 @@ Grow = Callable[[Sequence[Example], int], list[Example]]  # Originals and a seed
 
 @dataclass(frozen=True)
 class Copies:
-    """A transform's copies, one round after another. It is fitted on the rows that it is given."""
+    """A transform's copies, one round after another.
+
+    It is always fitted anew, because an earlier fit may have seen the rows that are held out.
+    """
 
     transform: Transform
     count: int
 
-    def fitted(self, rows: Sequence[Example]) -> Transform:
-        return self.transform.fit(rows) if self.transform.needs_fit else self.transform
-
     def __call__(self, rows: Sequence[Example], seed: int) -> list[Example]:
-        step = self.fitted(rows)
+        step = self.transform.fit(rows)
         return [new for copy in range(self.count) for new in step(rows, seed=seed, copy=copy)]
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from variata.annotations.example import Example
 from variata.dataset import Columns
 from variata.errors import VariataError
-from variata.evaluation.evaluating import NOISE_SEED
+from variata.evaluation.evaluating import noised
 from variata.evaluation.learners import learner_for
 from variata.evaluation.progress import counting
 from variata.evaluation.results import Arm, gain_over
@@ -105,7 +105,7 @@ def tune(
         raise VariataError(f"tuning takes at least {FEWEST_TEXTS} different texts")
     space = candidates(task, transforms, copies, Compose([], protect=protect, allow=allow))
     bench = Bench(task, learner_for(learner, task), Store(cache))
-    scored = pool if noise is None else Copies(noise, 1).fitted(pool)(pool, seed=NOISE_SEED)
+    scored = pool if noise is None else noised(pool, noise, pool)
     searching, confirming = _splits(pool, scored, task, size, seed)
     with counting("Searching", _planned(len(space)) + FOLDS, progress) as advance:
         searched = _search(bench, searching, space, start + budget, advance)

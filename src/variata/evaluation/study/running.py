@@ -7,7 +7,7 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from variata.annotations.example import Example
-from variata.evaluation.evaluating import NOISE_SEED, TYPING_NOISE
+from variata.evaluation.evaluating import TYPING_NOISE, noised
 from variata.evaluation.sampling import Size, folds, without
 from variata.evaluation.scoring import Scores, score
 from variata.evaluation.store import Store
@@ -59,7 +59,7 @@ class Study:
         if most:
             test = Size(rows=most).take(test, task_of(data), seed=0)
         is_typed = on_validation and task_of(data) is Task.CLASSIFICATION
-        return [test, TYPING_NOISE(test, seed=NOISE_SEED)] if is_typed else [test]
+        return [test, noised(test, TYPING_NOISE, test)] if is_typed else [test]
 
     def _name(self, cell: Cell) -> str:
         learner = re.sub(r"[^\w.]+", "-", repr(cell.learner)).strip("-")[-200:]
