@@ -46,12 +46,16 @@ class Typo(NamedTuple):
     weight: float
 
 
+def stands_alone(char: str) -> bool:
+    """Whether the character can be put in a word without joining or splitting anything."""
+    return not char_table()[ord(char)] & (EXTEND | GLUE | SPACE)
+
+
 def _choice_table(choices: Mapping[str, Mapping[str, float]], inserts: bool) -> list[int]:
     """Its size, the offset of each code point's entries, then (cumulative chance, choice) pairs.
 
     The last offset stands for all higher code points.
     """
-    chars = char_table()
     starting: dict[str, list[str]] = {}
     for old in sorted(choices, key=len):
         starting.setdefault(old[:1], []).append(old)
@@ -65,7 +69,7 @@ def _choice_table(choices: Mapping[str, Mapping[str, float]], inserts: bool) -> 
                 sum(ord(c) << _BITS * n for n, c in enumerate(new.ljust(2, "\0") + old[1:])): weight
                 for old in olds
                 for new, weight in choices[old].items()
-                if new != same and weight > 0 and not chars[ord(new[0])] & (EXTEND | GLUE | SPACE)
+                if new != same and weight > 0 and stands_alone(new[0])
             }
             written[identity] = len(table) if usable else 0
             if usable:

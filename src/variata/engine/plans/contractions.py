@@ -1,0 +1,27 @@
+"""The planner of English contractions."""
+
+import numpy as np
+
+from variata.engine.amounts import END
+from variata.engine.chars import ALNUM, kind_at
+from variata.engine.jit import Array, kernel
+from variata.engine.plans.substitute import plan_substitute
+
+
+@kernel
+def plan_contractions(
+    chars: Array, blocked: Array, text: Array, marks: Array, sites: Array, counts: Array,
+    guards: int, table: Array, words: Array,
+) -> tuple[Array, Array]:  # fmt: skip
+    """Substitutes, but a clause's last word only if it ends in t, as "not" and "don't" do.
+
+    "I know where it is" has no contracted form.
+    """
+    kept, count = np.empty_like(sites), 0
+    for site in range(len(sites)):
+        end = sites[site, END]
+        for column in range(sites.shape[1]):
+            kept[count, column] = sites[site, column]
+        goes_on = text[end] == 0x20 and kind_at(chars, text, end + 1) & ALNUM != 0
+        count += goes_on or text[end - 1] | 32 == 0x74
+    return plan_substitute(chars, blocked, text, marks, kept[:count], counts, guards, table, words)
