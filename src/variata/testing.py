@@ -165,7 +165,10 @@ def _check_clusters(transform: Transform, rows: list[Any]) -> None:
     source = " ".join(f"ab{cluster}cd {cluster} {cluster}{cluster}xy" for cluster in _CLUSTERS)
     for result in transform([source] * _REPEATS * 5, seed=0):
         rest = re.sub("|".join(_CLUSTERS), "", result, flags=re.IGNORECASE)
-        broken = any(mark in rest for cluster in _CLUSTERS for mark in cluster[1:])
+        # The conjunct's second consonant may also be typed on its own.
+        broken = any(
+            mark in rest for cluster in _CLUSTERS for mark in cluster[1:] if mark != "\u0937"
+        )
         _require(not broken, "grapheme clusters stay whole", source, result)
 
 

@@ -21,6 +21,7 @@ from variata.errors import VariataError
 from variata.transforms import running
 from variata.transforms.options import fitted, option, validate
 from variata.transforms.outcome import Outcome
+from variata.transforms.unspaced import UNSPACED_PHRASE
 
 Guard = Literal[
     "negations", "vulgar", "numbers", "urls", "emails", "placeholders", "antonyms", "spans"
@@ -118,7 +119,8 @@ class Transform(_Fields):
         """Augment a string, an Example, a sequence of them, or an Arrow array of strings."""
         if type(rows) is str and (steps := self._shortcuts) is not None:
             row_id = 0 if ids is None else ids
-            if type(row_id) is type(copy) is type(epoch) is int and len(rows) < 2**16:
+            usual = len(rows) < 2**16 and (rows.isascii() or not UNSPACED_PHRASE.search(rows))
+            if usual and type(row_id) is type(copy) is type(epoch) is int:
                 if type(seed) is not int or (seed | epoch | row_id | copy) >> 63:
                     seed, epoch = resolve_seed(seed), as_int64(epoch, "epoch")
                     row_id, copy = as_int64(row_id, "ids"), as_int64(copy, "copy")

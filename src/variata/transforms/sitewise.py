@@ -12,10 +12,11 @@ from variata.engine.edits import SITE, Plan
 from variata.engine.fused import Route, fuse
 from variata.engine.jit import Array
 from variata.engine.plans import Planner, Tables
-from variata.engine.sites import WORD
+from variata.engine.sites import LETTERS, WORD
 from variata.transforms.base import Shortcut, Transform, kebab
 from variata.transforms.blocked import avoid_under, blocked_words, select
 from variata.transforms.options import option
+from variata.transforms.unspaced import warn_if_unspaced
 
 
 class SiteTransform(Transform, abstract=True):
@@ -25,6 +26,7 @@ class SiteTransform(Transform, abstract=True):
     avoid: ClassVar[int] = 0  # Marks that make a site ineligible.
     # Whether some sites yield no edit. If so, counted amounts are drawn among those that do.
     may_decline: ClassVar[bool] = True
+    needs_words: ClassVar[bool] = True  # If so, text without spaces draws a warning.
 
     @property
     def amount(self) -> Array:
@@ -43,6 +45,8 @@ class SiteTransform(Transform, abstract=True):
     def edit(self, batch: Batch, keys: Array, guards: int) -> None:
         wanted, plain = self._wanted
         marks = batch.marks()
+        if self.needs_words and self.unit != LETTERS:
+            warn_if_unspaced(batch, marks)
         sites, counts = self.sites(batch, keys, marks, guards, wanted[RATE] if plain else 1.0)
         if not plain:
             if self.may_decline:
