@@ -6,12 +6,13 @@ import io
 import os
 import signal
 import sys
+import warnings
 from collections.abc import Callable
 from typing import Annotated, Any, NoReturn
 
 import typer
 
-from variata.cli import augment, download, evaluate, listing, preview, split, tune
+from variata.cli import augment, download, evaluate, listing, preview, split, study, tune
 from variata.cli.groups import with_groups
 from variata.errors import VariataError
 
@@ -22,6 +23,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "split": split.split,
     "evaluate": evaluate.evaluate,
     "tune": tune.tune,
+    "study": study.study,
     "download": download.download,
 }
 
@@ -31,11 +33,17 @@ def _fail(message: str, status: int = 1) -> NoReturn:
     raise typer.Exit(status)
 
 
+def _show_warning(message: object, *_: Any, **__: Any) -> None:
+    print(f"Warning: {' '.join(str(message).splitlines()).rstrip('.')}.", file=sys.stderr)
+
+
 def _reporting(command: Callable[..., None]) -> Callable[..., None]:
     @functools.wraps(command)
     def run(**arguments: Any) -> None:
         try:
-            command(**arguments)
+            with warnings.catch_warnings():
+                warnings.showwarning = _show_warning
+                command(**arguments)
             sys.stdout.flush()
         except VariataError as error:
             _fail(str(error))

@@ -48,6 +48,10 @@ class PolicyOptions:
         list[str] | None,
         _step(metavar="KIND", help="Also edit what is spared by default, such as numbers."),
     ] = None
+    segment: Annotated[
+        str | None,
+        _step(metavar="LANG", help="Find words in unspaced text: zh, ja, th or characters."),
+    ] = None
 
     def build(self) -> "Transform":
         """The whole pipeline, not yet fitted unless it was saved so."""
@@ -65,11 +69,14 @@ class PolicyOptions:
         return self.combine(steps)
 
     def combine(self, steps: "list[Transform]") -> "Transform":
-        """These steps in a row, under the protection options."""
+        """These steps in a row, under the protection and segmenting options."""
         import variata
 
         protect: list[Any] = [*self._phrases(), *map(_pattern, self.protect_regex or ())]
         allow: list[Any] = [kind for kinds in self.allow or () for kind in re.split("[,|]", kinds)]
+        if self.segment:
+            segmenter: Any = self.segment.lower()
+            return variata.Segmented(steps=steps, segmenter=segmenter, protect=protect, allow=allow)
         # A lone step stays bare, so that it gives the rows that it gives in Python.
         if len(steps) == 1 and not protect and not allow:
             return steps[0]
