@@ -36,7 +36,7 @@ def main():
     looped, loop = timed(lambda: [keyed.most_similar(w, topn=NEIGHBORS) for w in words[:LOOPED]])
     loop *= WORDS / LOOPED
     found, search = timed(lambda: nearest(load_vectors(keyed), words, NEIGHBORS, LEAST))
-    _, whole = timed(lambda: pseudo_synonyms(words, keyed))
+    _, whole = timed(lambda: pseudo_synonyms(words, keyed, max_neighbors=NEIGHBORS))
     same = sum(
         set(found[word]) == {other for other, score in scores if score >= LEAST}
         for word, scores in zip(words, looped, strict=False)

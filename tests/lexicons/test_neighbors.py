@@ -54,7 +54,7 @@ def test_shingle_scores_are_those_of_kshingle(one, other, plain, masked):
 
 @pytest.mark.parametrize(
     "pair",
-    ["gut schlecht", "bessere schlechten", "Import Export",
+    ["gut schlecht", "bessere schlechten", "Import Export", "günstiger teurer",
      "möglich unmögliche", "aufbauen abbauen",
      "sinnvoll sinnlos", "Nordseite Südseite", "gekauft verkauft", "zwei drei", "toll unschön",
      "good bad", "great terrible", "larger smaller", "wins loses", "Monday Friday", "he she"],

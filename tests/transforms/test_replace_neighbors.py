@@ -39,6 +39,13 @@ def test_names_stay_and_german_nouns_change():
     assert outputs(["Peter met Peter"], names=True) == {"Tom met Tom"}
 
 
+def test_function_words_and_numbers_stay():
+    near = {word: [1, 0] for word in ("und", "zwei", "Haus", "plus", "mais", "Gebäude")}
+    assert set(ReplaceNeighbors(near).fit(["plus und zwei"]).neighbors["plus"]) == {"mais"}
+    with pytest.raises(va.VariataError, match="no neighbour"):
+        ReplaceNeighbors(near, lang="fr").fit(["mais"])
+
+
 def test_labelled_spans_stay():
     row = va.Example("car good car", [(0, 3, "BRAND")])
     result = ReplaceNeighbors(VECTORS, rate=1).fit([row])(row)

@@ -3,6 +3,7 @@
 import json
 import shutil
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import combinations, islice
 from numbers import Integral
 from os import PathLike
@@ -68,12 +69,18 @@ def _read_buffer(path: Path) -> dict[str, list[str]]:
     return neighbor_cache.word_lists(neighbor_cache.read_json(path), path)
 
 
+@lru_cache(1)
+def _last_buffer(path: Path, stamp: neighbor_cache.Stamp) -> dict[str, list[str]]:
+    return _read_buffer(path)
+
+
 def lookup_buffer_fasttext(
     words: Iterable[str], lang: str, path_buffer: str | PathLike[str] = FASTTEXT_BUFFER
 ) -> dict[str, list[str]]:
     """The buffered pseudo-synonyms of those words that have any."""
-    buffer = _read_buffer(_buffer_path(lang, path_buffer))
-    return {word: buffer[word] for word in map(str.lower, words) if word in buffer}
+    path = _buffer_path(lang, path_buffer)
+    buffer = _last_buffer(path, neighbor_cache.stamp(path))
+    return {word: buffer[word].copy() for word in map(str.lower, words) if word in buffer}
 
 
 def pseudo_synonyms_fasttext(

@@ -1,5 +1,6 @@
 """Whether two English or German words contrast. In doubt they do: that only costs a synonym."""
 
+import re
 from functools import cache, lru_cache
 
 from variata.lexicons import wordnet
@@ -19,6 +20,7 @@ _ENDINGS = (
     "t te ten tet et ete eten end ende enden ung ungen ed d ing ly th"
 )
 _UMLAUTS = str.maketrans({"ä": "a", "ö": "o", "ü": "u", "ß": "ss"})
+_UNSTRESSED_E = re.compile("(?<=u)e(?=r$)|(?<=[bk])e(?=l$)")  # teuer, teure; dunkel, dunkle
 _SHORTEST_STEM = 3
 
 
@@ -39,12 +41,13 @@ def _stems(word: str) -> frozenset[str]:
 
 @cache
 def _listed() -> dict[str, set[tuple[int, int]]]:
-    """For each word of the list, and for a verb's stem, its lines and sides."""
+    """For each word of the list, and for its stem, its lines and sides."""
     places: dict[str, set[tuple[int, int]]] = {}
     for number, line in enumerate(read_lines("contrasts.txt")):
         for side, words in enumerate(line.translate(_UMLAUTS).split("|")):
             for word in words.split():
-                for form in _stems(word) & {word, word.removesuffix("e"), word.removesuffix("en")}:
+                forms = _stems(word) & {word, word.removesuffix("e"), word.removesuffix("en")}
+                for form in {*forms, _UNSTRESSED_E.sub("", word)}:
                     places.setdefault(form, set()).add((number, side))
     return places
 

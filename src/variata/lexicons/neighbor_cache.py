@@ -6,6 +6,7 @@ import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from variata.atomic import atomic_path
 from variata.errors import VariataError
 
 WordLists = dict[str, list[str]]
+Stamp = tuple[int, ...]
 _ADVICE = "it was left as it is; mend or delete it"
 
 
@@ -27,9 +29,10 @@ def read_json(path: Path) -> Any:
 
 def word_lists(content: Any, path: Path) -> WordLists:
     """The content of a file, if it maps words to lists of words."""
-    if not isinstance(content, dict) or not all(
-        isinstance(entry, list) and all(isinstance(word, str) for word in entry)
-        for entry in content.values()
+    if not (
+        isinstance(content, dict)
+        and set(map(type, content.values())) <= {list}
+        and set(map(type, chain.from_iterable(content.values()))) <= {str}
     ):
         raise VariataError(f"{path} is damaged (it holds no lists of words); {_ADVICE}")
     return content
@@ -43,8 +46,14 @@ def replacing(path: Path) -> Iterator[Path]:
         yield scratch
 
 
+def stamp(path: Path) -> Stamp:
+    """A value that changes with the file, for remembering what was read from it."""
+    status = path.stat()
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
 @lru_cache(16)
-def _content_digest(path: Path, *stamp: int) -> str:
+def _content_digest(path: Path, stamp: Stamp) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()[:16]
 
@@ -54,9 +63,7 @@ def locate(folder: Path, vectors: Path, key: Mapping[str, Any]) -> Path | None:
     settings = hashlib.sha256(json.dumps(key, sort_keys=True).encode()).hexdigest()[:16]
     stem = f"{vectors.name[-60:]}.{settings}"
     if vectors.is_file():
-        status = vectors.stat()
-        stamp = status.st_size, status.st_mtime_ns, status.st_ctime_ns
-        return folder / f"{stem}.{_content_digest(vectors.resolve(), *stamp)}.json"
+        return folder / f"{stem}.{_content_digest(vectors, stamp(vectors))}.json"
     found = sorted(folder.glob(f"{glob.escape(stem)}.*.json"))
     if len(found) > 1:
         raise VariataError(

@@ -148,7 +148,7 @@ def pseudo_synonyms(
     words: Iterable[str],
     vectors: Source,
     *,
-    max_neighbors: int = 100,
+    max_neighbors: int = 25,
     min_vector_score: float = 0.65,
     max_shingle_score: float = 0.35,
     kmax: int = 8,

@@ -15,9 +15,10 @@ from variata.engine.guards import ANTONYMS
 from variata.engine.marks import LABELLED
 from variata.engine.plans.substitute import Substitutes
 from variata.errors import VariataError
+from variata.lexicons.bundled import read_words
 from variata.lexicons.english import is_english
 from variata.lexicons.neighbors import Search, find_neighbors
-from variata.lexicons.stopwords import stopwords
+from variata.lexicons.stopwords import language_code, stopwords
 from variata.transforms.base import Counts
 from variata.transforms.blocked import select
 from variata.transforms.mapping import Substitution, substitutes_of
@@ -51,12 +52,15 @@ class ReplaceNeighbors(Substitution):
     rate: float = option(
         default=0.1, low=0, high=1, help="Expected share of words with neighbours."
     )
-    max_neighbors: int = option(default=10, help="How many of the nearest vectors to consider.")
+    max_neighbors: int = option(default=25, help="How many of the nearest vectors to consider.")
     min_vector_score: float = option(default=0.65, help="Smallest cosine.")
     max_shingle_score: float = option(default=0.35, help="Largest similarity of the spellings.")
     kmax: int = option(default=8, help="Longest shingle.")
     n_max_wildcards: int = option(default=0, help="Most masked letters in a shingle.")
     names: bool = option(default=False, help="Also replace words that are written as names.")
+    lang: str | None = option(
+        default=None, help="Spare this language's stopwords. Default: English and German ones."
+    )
     cache: bool | str = option(default=True, help="Keep searches on disk: true, false or a folder.")
     neighbors: Mapping[str, Sequence[str]] | None = fitted()
 
@@ -71,6 +75,12 @@ class ReplaceNeighbors(Substitution):
     def __post_init__(self) -> None:
         super().__post_init__()
         self._search(keep_antonyms=False)  # Bad settings fail here, not in `fit`.
+        self._spared()
+
+    def _spared(self) -> frozenset[str]:
+        if self.lang is None or language_code(self.lang) in ("en", "de"):
+            return read_words("unreplaced.txt").union(stopwords("en"))
+        return frozenset(stopwords(self.lang))
 
     def _search(self, keep_antonyms: bool) -> Search:
         return Search(
@@ -94,7 +104,7 @@ class ReplaceNeighbors(Substitution):
         sure = {word for word, role in seen if role == _COMMON or self.names}
         names = {word.lower() for word, role in seen if role == _NAME}
         unsure = {word.lower() for word, role in seen if role == _UNSURE} - names - sure
-        spared = set(stopwords("en"))
+        spared = self._spared()
         words = sorted(word for word in sure | unsure if word.lower() not in spared)
         search = self._search(keep_antonyms=counts[_ANTONYMS_ALLOWED] > 0)
         neighbors = {}
@@ -113,5 +123,8 @@ class ReplaceNeighbors(Substitution):
 
     def substitutes(self, guards: int) -> Substitutes:
         neighbors = self.neighbors or {}
-        english = is_english(chain(neighbors, *neighbors.values()))
+        if self.lang is None:
+            english = is_english(chain(neighbors, *neighbors.values()))
+        else:
+            english = language_code(self.lang) == "en"
         return substitutes_of(neighbors, guards, english=english, any_case=self.names)

@@ -1,23 +1,19 @@
 """Removing punctuation, and merging and splitting words."""
 
-from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
 
-from variata.engine.amounts import WORDS, sites_at
-from variata.engine.batch import Batch
+from variata.engine.amounts import EVERY_SITE
 from variata.engine.buffers import encode
 from variata.engine.chars import ALNUM, EXTEND, GLUE, SPACE, char_table
-from variata.engine.edits import Plan
 from variata.engine.jit import Array
-from variata.engine.marks import ANCHORED, LABELLED, TOKEN
+from variata.engine.marks import TOKEN
 from variata.engine.plans import Tables
-from variata.engine.plans.punctuation import find_punctuation, plan_unpunctuate
+from variata.engine.plans.punctuation import plan_unpunctuate
 from variata.engine.plans.spacing import plan_merge, plan_split
-from variata.engine.sites import LETTERS
+from variata.engine.sites import GAP
 from variata.errors import VariataError
-from variata.transforms.blocked import avoid_under, blocked_words, select
 from variata.transforms.options import option
 from variata.transforms.sitewise import Compiled, Rated
 
@@ -30,14 +26,14 @@ def _check_characters(name: str, characters: str, refused: int, wanted: str) -> 
         raise VariataError(f"{name} must be a string of {wanted}, not {characters!r}")
 
 
-class RemovePunctuation(Rated):
+class RemovePunctuation(Rated, Compiled):
     """Remove punctuation marks, other than those that carry meaning as in 3.50 or :-)."""
 
     rate: float = option(default=1.0, low=0, high=1, help="Expected share of eligible marks.")
     marks: str = option(default=MARKS, help="The characters to remove.")
 
-    avoid = LABELLED | ANCHORED
-    may_decline = False
+    planner = plan_unpunctuate
+    unit = GAP
     demo_rows: ClassVar = ("Well, the parcel arrived; it cost 3.50, though!",)
 
     def __post_init__(self) -> None:
@@ -45,25 +41,12 @@ class RemovePunctuation(Rated):
         refused = ALNUM | EXTEND | GLUE | SPACE
         _check_characters("RemovePunctuation: marks", self.marks, refused, "punctuation marks")
 
-    @cached_property
-    def _codes(self) -> Array:
-        return encode(self.marks)
+    @property
+    def amount(self) -> Array:
+        return EVERY_SITE  # The planner finds the marks and draws among them.
 
-    def sites(
-        self, batch: Batch, keys: Array, marks: Array, guards: int, rate: float
-    ) -> tuple[Array, Array]:
-        # At rate 0 the selector only freezes guarded text and counts the words.
-        words = select(batch, keys, marks, LETTERS, guards, rate=0.0)[1][:, WORDS]
-        starts, ends, rows = find_punctuation(
-            char_table(), blocked_words(), batch.text, batch.starts, marks, guards,
-            avoid_under(self.avoid, guards), self._codes,
-        )  # fmt: skip
-        sites, counts = sites_at(starts, ends, rows, starts, keys, rate)
-        counts[:, WORDS] = np.maximum(counts[:, WORDS], words)
-        return sites, counts
-
-    def plan(self, batch: Batch, marks: Array, sites: Array, counts: Array, guards: int) -> Plan:
-        return Plan(plan_unpunctuate(char_table(), batch.text, sites), encode(" "))
+    def tables(self, guards: int) -> Tables:
+        return Tables(super().amount.view(np.int64), encode(self.marks))
 
 
 class MergeWords(Rated, Compiled):

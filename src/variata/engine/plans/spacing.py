@@ -34,14 +34,14 @@ def is_among(codes: Array, code: int) -> bool:
 
 
 @inlined
-def letters_before(chars: Array, text: Array, at: int, classes: int) -> int:
-    while kind_at(chars, text, at - 1) & classes:
+def letters_to(chars: Array, text: Array, at: int) -> int:
+    while kind_at(chars, text, at - 1) & (ALNUM | EXTEND):
         at -= 1
     return at
 
 
 @inlined
-def _letters_from(chars: Array, text: Array, at: int) -> int:
+def letters_from(chars: Array, text: Array, at: int) -> int:
     while kind_at(chars, text, at) & (ALNUM | EXTEND):
         at += 1
     return at
@@ -111,8 +111,8 @@ def plan_merge(
                 and free_word_end(chars, blocked, text, marks, guards, end + 1) == end + 1
             ):
                 continue
-            left = letters_before(chars, text, joint, as_int(ALNUM | EXTEND))
-            right = _letters_from(chars, text, joint + 1)
+            left = letters_to(chars, text, joint)
+            right = letters_from(chars, text, joint + 1)
             chained = chained if left == joined_at else as_int(0)
             if _spells_blocked(chars, blocked, guards, text, left, joint, right, pair, as_int(0)):
                 continue
@@ -136,8 +136,8 @@ def _can_split(chars: Array, blocked: Array, text: Array, guards: int, at: int) 
         return False
     if not starts_cluster(chars, text, at):
         return False
-    left = letters_before(chars, text, at, as_int(ALNUM | EXTEND))
-    right, kinds = _letters_from(chars, text, at), guards & (NEGATIONS | VULGAR)
+    left = letters_to(chars, text, at)
+    right, kinds = letters_from(chars, text, at), guards & (NEGATIONS | VULGAR)
     return not (
         is_blocked(blocked, kinds, chars, text, left, at)
         or is_blocked(blocked, kinds, chars, text, at, right)
