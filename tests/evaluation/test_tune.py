@@ -69,6 +69,6 @@ def test_a_spent_budget_ends_the_search(reviews):
 
 @pytest.mark.parametrize("task", Task)
 def test_every_usual_candidate_keeps_the_protection(task):
-    found = candidates(task, None, (2, 4), va.Compose([], protect=["Acme"]))
+    found = candidates(task, None, (2, 4), lambda step: va.Compose([step], protect=["Acme"]))
     assert len(found) > 10
     assert {tuple(each.transform.protect) for each in found} == {("Acme",)}

@@ -2,7 +2,6 @@
 
 import json
 import sys
-import warnings
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -55,17 +54,15 @@ def evaluate(
         settings["noise"] = None if noise == "none" else parse_step(noise)
     if report:
         check_output(report, file, test, noisy_test)
-    with warnings.catch_warnings():
-        warnings.showwarning = lambda text, *_, **__: print(f"Warning: {text}.", file=sys.stderr)
-        result = evaluation.evaluate(
-            reading.read_examples(file),
-            policies,
-            test=reading.read_examples(test) if test else None,
-            copies=copies,
-            seeds=seeds,
-            curve=report is not None,
-            **settings,
-        )
+    result = evaluation.evaluate(
+        reading.read_examples(file),
+        policies,
+        test=reading.read_examples(test) if test else None,
+        copies=copies,
+        seeds=seeds,
+        curve=report is not None,
+        **settings,
+    )
     lines = map(visible, repr(result).split("\n"))
     print(json.dumps(result.to_dict()) if as_json else "\n".join(lines))
     if report:

@@ -30,19 +30,19 @@ def tune(
     as_json: AsJson = False,
 ) -> None:
     """Search for the best policy, which may be none. Each -t step is a candidate."""
+    import variata
     from variata import evaluation
     from variata.cli.steps import parse_step
 
     check_output(output, file)
-    guards = policy.combine([])
-    steps = [policy.build()] if policy.policy else list(map(parse_step, policy.steps or ()))
+    steps = list(map(parse_step, policy.steps or ()))
+    steps += [variata.load(policy.policy)] if policy.policy else []
     result = evaluation.tune(
         reading.read_examples(file),
         steps or None,
         budget=budget,
         copies=copies or evaluation.tuning.USUAL_COPIES,
-        protect=guards.protect,
-        allow=guards.allow,
+        wrap=lambda step: policy.combine([step]),
         noise=parse_step(noise) if noise else None,
         **trial.settings(),
     )

@@ -1,6 +1,6 @@
 """The candidates that `tune` tries."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import product
 
 from variata.errors import VariataError
@@ -26,7 +26,10 @@ _RATE_FACTORS = (1, 2, 0.5)
 
 
 def candidates(
-    task: Task, transforms: Sequence[Transform] | None, copies: Sequence[int], guards: Transform
+    task: Task,
+    transforms: Sequence[Transform] | None,
+    copies: Sequence[int],
+    wrap: Callable[[Transform], Transform] | None,
 ) -> list[Copies]:
     """Every transform at its own rate comes first, so that a short budget still meets them all."""
     if transforms is None:
@@ -40,9 +43,6 @@ def candidates(
     for count, factor, step in product(counts, _RATE_FACTORS, transforms):
         check_count("copies", count)
         varied = step.replace(rate=min(1, step.rate * factor)) if isinstance(step, Rated) else step
-        varied = varied.replace(
-            protect=[*step.protect, *guards.protect], allow=[*step.allow, *guards.allow]
-        )
-        if (candidate := Copies(varied, count)) not in found:
+        if (candidate := Copies(wrap(varied) if wrap else varied, count)) not in found:
             found.append(candidate)
     return found

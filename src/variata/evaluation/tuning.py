@@ -77,8 +77,7 @@ def tune(
     *,
     budget: float = 60,
     copies: Sequence[int] = USUAL_COPIES,
-    protect: Sequence[Any] = (),
-    allow: Sequence[Any] = (),
+    wrap: Callable[[Transform], Transform] | None = None,
     fraction: float | None = None,
     rows: int | None = None,
     shots: int | None = None,
@@ -93,8 +92,8 @@ def tune(
 
     Half of the rows are the search's validation folds. The winner is then scored once on the
     other half, and is the answer only if it clearly beats the control there. `transforms`
-    replaces the usual candidates, which all get `protect` and `allow`; with `noise`, the held-out
-    rows get that noise. The other arguments are those of `evaluate`.
+    replaces the usual candidates, and `wrap` makes a pipeline of each, to protect phrases for
+    example. With `noise`, the held-out rows get that noise. The rest is as in `evaluate`.
     """
     start, size = time.monotonic(), Size(fraction, rows, shots)
     check_count("seed", seed, least=0)
@@ -103,7 +102,7 @@ def tune(
     pool, task = training_data(train, columns)
     if len({folded(row.text) for row in pool}) < FEWEST_TEXTS:
         raise VariataError(f"tuning takes at least {FEWEST_TEXTS} different texts")
-    space = candidates(task, transforms, copies, Compose([], protect=protect, allow=allow))
+    space = candidates(task, transforms, copies, wrap)
     bench = Bench(task, learner_for(learner, task), Store(cache))
     scored = pool if noise is None else noised(pool, noise, pool)
     searching, confirming = _splits(pool, scored, task, size, seed)

@@ -42,9 +42,9 @@ def _ones(columns: NDArray[Any], lengths: Any, width: int) -> Any:
     return sparse.csr_matrix((values, columns, ends), (len(lengths), width))
 
 
-def _counts(rows: Sequence[Example]) -> tuple[Any, Any]:
+def _counts(texts: Sequence[str]) -> tuple[Any, Any]:
     """Counts of word and of character n-grams. Each distinct word is cut up only once."""
-    split = [WORD.findall(row.text.lower()) or ["\0"] for row in rows]
+    split = [WORD.findall(text.lower()) or ["\0"] for text in texts]
     words = list(chain.from_iterable(split))
     numbers = {word: number for number, word in enumerate(dict.fromkeys(words))}
     found = np.fromiter(map(numbers.__getitem__, words), np.int32, len(words))
@@ -61,15 +61,19 @@ def _counts(rows: Sequence[Example]) -> tuple[Any, Any]:
     return by_word, _ones(found, lengths, len(numbers)) @ spelling
 
 
+# Run after run is scored on the same clean and noisy rows, with three inner folds in between.
+_recent_counts = lru_cache(maxsize=5)(_counts)
+
+
 class Features:
     """TF-IDF, fitted on `rows`. Each counts as 1/`growth` of a row, so repeats change nothing."""
 
     def __init__(self, rows: Sequence[Example], growth: float = 1) -> None:
-        blocks = _counts(rows)
+        blocks = _counts([row.text for row in rows])
         self.places, self.weights = [], []
         for block in blocks:
             holders = np.bincount(block.indices, minlength=_WIDTH)
-            seen = np.flatnonzero(holders)
+            seen = np.flatnonzero(holders > 0)
             # Column 0 takes unseen features, with no weight.
             self.places.append(places := np.zeros(_WIDTH, np.int32))
             places[seen] = np.arange(1, len(seen) + 1)
@@ -78,7 +82,7 @@ class Features:
         self.matrix = self._weighted(blocks)
 
     def __call__(self, rows: Sequence[Example]) -> Any:
-        return self._weighted(_counts(rows))
+        return self._weighted(_recent_counts(tuple(row.text for row in rows)))
 
     def _weighted(self, blocks: Sequence[Any]) -> Any:
         sparse, parts = require("scipy.sparse", "eval"), []
