@@ -64,7 +64,7 @@ def test_tags_follow_and_mentions_come_from_all_blocks(ray, on_ray, tagged):
 def test_a_retried_task_gives_the_same_rows(ray, on_ray, rows, typos, tmp_path):
     marker = tmp_path / "crashed"
 
-    def crash_once(word):
+    def crash_once(word, rng):
         if word == "waiter" and not marker.exists():
             marker.touch()
             os._exit(1)  # The worker ends itself in the middle of a block.

@@ -7,7 +7,7 @@ from spacy.tokens import Doc, DocBin, Span  # noqa: E402
 from spacy.training import Corpus, Example  # noqa: E402
 
 from variata.integrations.spacy import Augmenter, create_augmenter, shuffled_corpus  # noqa: E402
-from variata.transforms.registry import registry  # noqa: E402
+from variata.integrations.spacy_docs import DocRows  # noqa: E402
 
 # Word, blank, tag, morphology, lemma, head, relation, entity.
 TABLE = """
@@ -119,6 +119,12 @@ def test_what_was_unannotated_stays_so(nlp):
     assert [marks[word] for word in ("fly", "Oslo", "today", "home")] == ["O", "B", "", ""]
 
 
+def test_runs_of_blanks_stay_the_tokens_they_were(nlp):
+    doc = nlp("  we  fly   home \n\n today  ")
+    (new,) = noisy(nlp, doc, va.ReplaceWords({"fly": "go"}, rate=1))
+    assert [t.text_with_ws for t in new] == [t.text_with_ws.replace("fly", "go") for t in doc]
+
+
 def test_a_span_over_two_sentences_survives(nlp):
     doc = annotated(nlp, parsed=False)
     doc.spans["sc"] = [Span(doc, 5, 9, "BRIDGE")]
@@ -127,14 +133,16 @@ def test_a_span_over_two_sentences_survives(nlp):
     assert [new.spans["sc"][0].text, len(list(new.sents))] == [doc[5:9].text, 2]
 
 
-@pytest.mark.parametrize("kind", registry().values(), ids=lambda kind: kind.__name__)
-def test_every_transform_leaves_a_sound_doc(nlp, kind):
-    from variata.integrations.spacy_docs import DocRows
-
-    if not kind.__module__.startswith("variata.") or not kind.thread_safe:
-        pytest.skip("not a bundled rule")
+@pytest.mark.parametrize(
+    "kind",
+    [
+        *(va.DeleteWords, va.SwapWords, va.RepeatWords, va.ShuffleSegments, va.ReplaceTokens),
+        *(va.ReplaceMentions, va.RemovePunctuation, va.MergeWords, va.SplitWords, va.DeleteChars),
+    ],
+)
+def test_heavy_edits_leave_a_sound_doc(nlp, kind):
     doc = annotated(nlp)
-    transform = kind(**kind.demo_options).fit(DocRows(doc).rows)
+    transform = kind(rate=0.7).fit(DocRows(doc).rows)
     for new in noisy(nlp, doc, transform, 10):
         assert sorted(e.label_ for e in new.ents) == ["LOC", "LOC", "PER"]
         assert [sum(t.dep_ == "ROOT" for t in sentence) for sentence in new.sents] == [1, 1]

@@ -43,7 +43,8 @@ class Epochs:
         if find_spec("torch"):
             import torch
 
-            self._cells = torch.as_tensor(self._cells).share_memory_()
+            self._cells = torch.as_tensor(self._cells)
+            self._cells.share_memory_()
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__.update(state)

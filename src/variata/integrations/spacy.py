@@ -86,7 +86,8 @@ class Augmenter:
         """A new Doc, or None if no edit was made."""
         if not len(doc):
             return None
-        parts, key = DocRows(doc), int(text_ids([doc.text])[0])
+        parts = DocRows(doc)
+        key = int(text_ids([parts.text])[0])
         epoch = int(self._reads[key % _COUNTERS])
         self._reads[key % _COUNTERS] += 1
         ids = (key << 30) + np.arange(len(parts.rows))

@@ -1,11 +1,14 @@
-"""spaCy Docs as rows for a transform, and back."""
+"""spaCy Docs as rows for a transform, and back. Both ways use arrays, as Tokens are slow."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import accumulate, pairwise
-from typing import Any, NamedTuple
+from typing import Any
+
+import numpy as np
 
 from variata.annotations.example import Example, Span
 from variata.annotations.schemes import OUTSIDE, entities
@@ -16,50 +19,57 @@ spacy_tokens = require("spacy.tokens", "spacy")
 # The engine moves these two columns with their tokens. A token taken from another row brings its
 # own WORD but keeps the SOURCE of the place that it fills.
 WORD, SOURCE = "spacy", "_source"
+# What belongs to a word wherever it stands, and what belongs to its place. 0 is missing.
+_OF_WORD = ["TAG", "POS", "MORPH", "ENT_KB_ID", "ENT_ID", "LEMMA"]
+_OF_PLACE = ["SPACY", "IDX", "HEAD", "SENT_START", "ENT_IOB"]
 _SEPARATOR = "\x1f"
+_IOB_INSIDE, _IOB_OUTSIDE, _IOB_BEGIN = 1, 2, 3
 # spaCy's usual name for a dependency of no known kind.
 _UNKNOWN_RELATION = "dep"
 
 
-class _Word(NamedTuple):
-    """What is known of a word wherever it stands. An empty value is missing, and not learned."""
-
-    tag: str = ""
-    pos: str = ""
-    morph: str = ""
-    lemma: str = ""
-    kb_id: str = ""
-    ent_id: str = ""
-    text: str = ""
+@lru_cache(maxsize=2**16)
+def _packed(strings: Any, hashes: tuple[int, ...]) -> tuple[str, str]:
+    """A token's text, and its WORD: as strings, which a fitted policy can take elsewhere."""
+    values = [strings[value] for value in hashes]
+    return values[-1], _SEPARATOR.join(values)
 
 
-def _packed(token: Any) -> str:
-    morph = (str(token.morph) or "_") if token.has_morph() else ""
-    links = (token.ent_kb_id_, token.ent_id_)
-    return _SEPARATOR.join((token.tag_, token.pos_, morph, token.lemma_, *links, token.text))
-
-
-def _unpacked(packed: Any, text: str) -> _Word:
-    values = packed.split(_SEPARATOR, len(_Word._fields) - 1) if isinstance(packed, str) else []
-    word = _Word(*values) if len(values) == len(_Word._fields) else _Word()
+@lru_cache(maxsize=2**16)
+def _unpacked(strings: Any, packed: str | None, text: str) -> tuple[int, ...]:
+    *values, old_text = (packed or "").split(_SEPARATOR, len(_OF_WORD))
+    if len(values) != len(_OF_WORD):
+        return (0,) * len(_OF_WORD)
     # An edited word may be another word, whose lemma is unknown.
-    return word if word.text == text else word._replace(lemma="")
+    return tuple(map(strings.add, values if old_text == text else [*values[:-1], ""]))
 
 
-@dataclass(slots=True)
-class _Token:
-    """`source` is its number in the old Doc. `head` and `host` count from the token itself.
+@dataclass
+class _Tokens:
+    """The new Doc's tokens. `sources` are their numbers in the old one, None for a new token.
 
-    The host of a new token is the old one before it in its row, or else the first old one.
+    A new token's host is the old one before it in its row, or else the first old one.
     """
 
-    text: str
-    space: bool
-    word: _Word
-    tag: str
-    source: int | None
-    head: int
-    host: int
+    texts: list[str] = field(default_factory=list)
+    spaces: list[bool] = field(default_factory=list)
+    words: list[str | None] = field(default_factory=list)
+    tags: list[str] = field(default_factory=list)
+    sources: list[int | None] = field(default_factory=list)
+    heads: list[int] = field(default_factory=list)
+    hosts: list[int] = field(default_factory=list)
+
+    def add(self, row: Example, offsets: Sequence[tuple[int, int]], last_space: bool) -> None:
+        first, sources = len(self.texts), row.columns[SOURCE]
+        self.texts += row.tokens or ()
+        self.spaces += [end < start for (_, end), (start, _) in pairwise(offsets)] + [last_space]
+        self.words += row.columns[WORD]
+        self.tags += row.tags or ()
+        self.sources += sources
+        self.heads += [first + h - 1 if h else n for n, h in enumerate(row.heads or (), first)]
+        host = next(n for n, source in enumerate(sources, first) if source is not None)
+        for place, source in enumerate(sources, first):
+            self.hosts.append(host := host if source is None else place)
 
 
 class DocRows:
@@ -69,165 +79,148 @@ class DocRows:
     """
 
     def __init__(self, doc: Any) -> None:
-        self.doc, self.tokens = doc, list(doc)
-        self.spans = [(name, span) for name, group in doc.spans.items() for span in group]
-        self.is_parsed = doc.has_annotation("DEP")
-        self.has_entities = doc.has_annotation("ENT_IOB")
-        self.starts = [token.is_sent_start for token in self.tokens]
-        self.sentences = list(accumulate(map(bool, self.starts)))
-        self.bounds = list(pairwise([*self._cuts(), len(doc)]))
-        firsts = [first for first, _ in self.bounds]
+        self.doc, self.strings = doc, doc.vocab.strings
+        places = doc.to_array(_OF_PLACE).view(np.int64).T.tolist()
+        self.spaces, self.offsets, self.heads, self.starts, self.iobs = places
+        self.relations, self.types = doc.to_array(["DEP", "ENT_TYPE"]).T.tolist()
+        hashes = doc.to_array([*_OF_WORD, "ORTH"]).tolist()
+        self.texts, self.words = zip(
+            *[_packed(self.strings, tuple(h)) for h in hashes], strict=True
+        )
+        self.text = "".join([t + " " * s for t, s in zip(self.texts, self.spaces, strict=True)])
+        self.is_parsed, self.has_entities = any(self.relations), any(self.iobs)
+        self.sentences = list(accumulate(start == 1 for start in self.starts))
+        self.spans = [(name, span) for name, group in doc.spans.items() for span in group if span]
+        firsts = list(self._cuts())
         self.row_spans: list[list[int]] = [[] for _ in firsts]
         for number, (_, span) in enumerate(self.spans):
-            if len(span):
-                self.row_spans[bisect_right(firsts, span.start) - 1].append(number)
-        self.rows = list(map(self._row, self.bounds, self.row_spans))
+            self.row_spans[bisect_right(firsts, span.start) - 1].append(number)
+        self.rows = list(map(self._row, firsts, [*firsts[1:], len(doc)], self.row_spans))
 
     def _cuts(self) -> Iterator[int]:
-        reach = list(range(len(self.tokens)))
-        ties = [(s.start, s.end - 1) for s in (*self.doc.ents, *(s for _, s in self.spans)) if s]
-        ties += [(t.i, t.head.i) for t in self.tokens if self.is_parsed]
-        for first, last in map(sorted, ties):
+        yield 0
+        if 1 not in self.starts[1:]:
+            return
+        reach = [n + max(head, 0) for n, head in enumerate(self.heads)]
+        ties = [(span.start, span.end - 1) for _, span in self.spans]
+        ties += [(n + head, n) for n, head in enumerate(self.heads) if head < 0]
+        for first, last in ties:
             reach[first] = max(reach[first], last)
-        tied = [-1, *accumulate(reach, max)]
-        return (i for i, start in enumerate(self.starts) if not i or (start and tied[i] < i))
+        for n, tied in enumerate(accumulate(reach[:-1], max), 1):
+            if tied < n and self.starts[n] == 1 and self.iobs[n] != _IOB_INSIDE:
+                yield n
 
-    def _row(self, bounds: tuple[int, int], numbers: Sequence[int]) -> Example:
-        first, tokens = bounds[0], self.tokens[slice(*bounds)]
-        offset, tags, heads = tokens[0].idx, None, None
+    def _row(self, first: int, stop: int, numbers: Sequence[int]) -> Example:
+        own, offset, tags, heads = slice(first, stop), self.offsets[first], None, None
         spans = [self.spans[number][1] for number in numbers]
         if self.has_entities:
-            tags = [f"{t.ent_iob_}-{t.ent_type_}" if t.ent_type and t.ent_iob else OUTSIDE
-                    for t in tokens]  # fmt: skip
+            tags = [
+                f"{'B' if iob == _IOB_BEGIN else 'I'}-{self.strings[kind]}" if iob and kind
+                else OUTSIDE
+                for iob, kind in zip(self.iobs[own], self.types[own], strict=True)
+            ]  # fmt: skip
         if self.is_parsed:
-            heads = [0 if t.head.i == t.i else t.head.i - first + 1 for t in tokens]
+            heads = [head and n + head for n, head in enumerate(self.heads[own], 1)]
         return Example(
-            "".join(token.text_with_ws for token in tokens[:-1]) + tokens[-1].text,
+            self.text[offset : self.offsets[stop - 1] + len(self.texts[stop - 1])],
             [Span(s.start_char - offset, s.end_char - offset, s.label_ or None) for s in spans],
-            [token.text for token in tokens],
+            self.texts[own],
             tags,
-            columns={WORD: map(_packed, tokens), SOURCE: range(*bounds)},
+            columns={WORD: self.words[own], SOURCE: range(first, stop)},
             heads=heads,
         )
 
-    def _keeps_sentences(self, new: Example, old: Example) -> bool:
-        found = [self.sentences[i] for i in new.columns[SOURCE] if i is not None]
-        return found == sorted(found) and set(found) == {
-            self.sentences[i] for i in old.columns[SOURCE]
-        }
+    def _is_usable(self, new: Example, old: Example) -> bool:
+        """Whether the sentences of a row are all there and in order, and no token is empty."""
+        found = [self.sentences[n] for n in new.columns[SOURCE] if n is not None]
+        first, last = (self.sentences[old.columns[SOURCE][end]] for end in (0, -1))
+        is_whole = found == sorted(found) and len(set(found)) == last - first + 1
+        return is_whole and all(new.tokens or ())
 
     def rebuilt(self, rows: Sequence[Example]) -> Any:
         """A new Doc from the rows as a transform returned them."""
-        tokens: list[_Token] = []
-        places: dict[int, tuple[int, int, bool]] = {}
+        tokens, places = _Tokens(), {}
         for row, old, numbers in zip(rows, self.rows, self.row_spans, strict=True):
-            row = row if self._keeps_sentences(row, old) else old
-            offsets = row.token_offsets()
-            starts, ends = zip(*offsets, strict=True)
+            row = row if self._is_usable(row, old) else old
+            offsets, at, sources = _offsets(row), len(tokens.texts), old.columns[SOURCE]
             for number, span, before in zip(numbers, row.spans, old.spans, strict=True):
-                first, stop = bisect_right(ends, span.start), bisect_left(starts, span.end)
+                first = bisect_right(offsets, span.start, key=lambda offset: offset[1])
+                stop = bisect_left(offsets, span.end, key=lambda offset: offset[0])
                 is_same = row.text[span.start : span.end] == old.text[before.start : before.end]
-                places[number] = (len(tokens) + first, len(tokens) + max(first, stop), is_same)
-            new = list(self._tokens(row, offsets))
-            new[-1].space = bool(self.tokens[old.columns[SOURCE][-1]].whitespace_)
-            if tokens and (tokens[-1].source, new[0].source) != _around(old):
+                places[number] = (at + first, at + max(first, stop), is_same)
+            tokens.add(row, offsets, bool(self.spaces[sources[-1]]))
+            if at and tokens.sources[at - 1 : at + 1] != [sources[0] - 1, sources[0]]:
                 # Sentences may touch, but a word that has come between them needs its blank.
-                tokens[-1].space |= not (tokens[-1].text.isspace() or new[0].text.isspace())
-            tokens += new
+                tokens.spaces[at - 1] |= not any(map(str.isspace, tokens.texts[at - 1 : at + 1]))
         doc = self._doc(tokens)
         for name, group in self.doc.spans.items():
             doc.spans[name] = spacy_tokens.SpanGroup(doc, name=name, attrs=deepcopy(group.attrs))
         for number, (name, span) in enumerate(self.spans):
-            if number in places:
-                first, stop, is_same = places[number]
-                links = {"kb_id": span.kb_id, "span_id": span.id} if is_same else {}
-                doc.spans[name].append(spacy_tokens.Span(doc, first, stop, span.label, **links))
+            first, stop, is_same = places[number]
+            links = {"kb_id": span.kb_id, "span_id": span.id} if is_same else {}
+            doc.spans[name].append(spacy_tokens.Span(doc, first, stop, span.label, **links))
         doc.cats = dict(self.doc.cats)
         # Extensions of tokens and spans are keyed by offsets that no longer hold.
         data = self.doc.user_data.items()
         doc.user_data.update({key: value for key, value in data if not _is_placed(key)})
         return doc
 
-    def _tokens(self, row: Example, offsets: Sequence[tuple[int, int]]) -> Iterator[_Token]:
-        following = [start for start, _ in offsets[1:]] + [0]
-        sources = row.columns[SOURCE]
-        host = next(place for place, source in enumerate(sources) if source is not None)
-        for place, (start, end) in enumerate(offsets):
-            text = row.text[start:end]
-            host = host if sources[place] is None else place
-            yield _Token(
-                text,
-                end < following[place],
-                _unpacked(row.columns[WORD][place], text),
-                row.tags[place] if row.tags else OUTSIDE,
-                sources[place],
-                row.heads[place] - 1 - place if row.heads and row.heads[place] else 0,
-                host - place,
-            )
-
-    def _doc(self, tokens: Sequence[_Token]) -> Any:
-        words = _Word(*zip(*(token.word for token in tokens), strict=True))  # type: ignore[arg-type]
-        hosts = [place + token.host for place, token in enumerate(tokens)]
-        old = [self.tokens[tokens[host].source or 0] for host in hosts]
-        structure = self._tree(tokens, hosts) if self.is_parsed else self._sentence_starts(old)
-        doc = spacy_tokens.Doc(
-            self.doc.vocab,
-            [token.text for token in tokens],
-            [token.space for token in tokens],
-            tags=list(words.tag),
-            pos=list(words.pos),
-            lemmas=list(words.lemma),
-            **structure,
-        )
-        for token, morph in zip(doc, words.morph, strict=True):
-            if morph:
-                token.set_morph(morph)
+    def _doc(self, tokens: _Tokens) -> Any:
+        nearest = [tokens.sources[host] or 0 for host in tokens.hosts]
+        columns = self._tree(tokens) if self.is_parsed else self._sentence_starts(nearest)
         if self.has_entities:
-            self._set_entities(doc, tokens, old)
-        return doc
+            columns |= self._entities(tokens, nearest)
+        pairs = zip(tokens.words, tokens.texts, strict=True)
+        words = np.array([_unpacked(self.strings, word, text) for word, text in pairs], np.uint64)
+        # spaCy stores negative numbers, too, as unsigned ones.
+        others = np.array([[v % 2**64 for v in values] for values in columns.values()], np.uint64)
+        doc = spacy_tokens.Doc(self.doc.vocab, tokens.texts, tokens.spaces)
+        return doc.from_array([*_OF_WORD, *columns], np.hstack((words, others.T)))
 
-    def _tree(self, tokens: Sequence[_Token], hosts: Sequence[int]) -> dict[str, Any]:
+    def _tree(self, tokens: _Tokens) -> dict[str, list[int]]:
         heads, relations, seen = [], [], set()
-        for place, (token, host) in enumerate(zip(tokens, hosts, strict=True)):
-            if token.source is None or token.source in seen:
-                # A new word hangs on its neighbour, where its arc crosses no other.
-                heads.append(host if token.source is None else place + token.head)
-                relations.append(_UNKNOWN_RELATION)
+        for place, source in enumerate(tokens.sources):
+            # A new word hangs on its neighbour, where its arc crosses no other.
+            heads.append((tokens.hosts if source is None else tokens.heads)[place] - place)
+            if source is None or source in seen:
+                relations.append(self.strings.add(_UNKNOWN_RELATION))
             else:
-                heads.append(place + token.head)
-                relations.append(self.tokens[token.source].dep_)
-                seen.add(token.source)
-        return {"heads": heads, "deps": relations}
+                relations.append(self.relations[source])
+                seen.add(source)
+        return {"HEAD": heads, "DEP": relations}
 
-    def _sentence_starts(self, old: Sequence[Any]) -> dict[str, Any]:
-        within = False if False in self.starts else None
-        starts = [
-            True if before is None or self.sentences[before.i] != self.sentences[token.i]
-            else within if self.starts[token.i] else self.starts[token.i]
-            for before, token in pairwise([None, *old])
-        ]  # fmt: skip
-        return {"sent_starts": starts}
+    def _sentence_starts(self, nearest: Sequence[int]) -> dict[str, list[int]]:
+        """1 for a start, -1 for none and 0 for unknown."""
+        within, starts = min(*self.starts, 0), [1]
+        for before, old in pairwise(nearest):
+            kept = within if self.starts[old] == 1 else self.starts[old]
+            starts.append(kept if self.sentences[before] == self.sentences[old] else 1)
+        return {"SENT_START": starts}
 
-    def _set_entities(self, doc: Any, tokens: Sequence[_Token], old: Sequence[Any]) -> None:
-        found = []
-        for first, stop, label in entities([token.tag for token in tokens]):
-            word = tokens[first].word
-            found.append(
-                spacy_tokens.Span(doc, first, stop, label, kb_id=word.kb_id, span_id=word.ent_id)
-            )
-        outside = [(n, old[n]) for n, token in enumerate(tokens) if token.tag == OUTSIDE]
-        doc.set_ents(
-            found,
-            missing=[doc[n : n + 1] for n, token in outside if not token.ent_iob],
-            blocked=[doc[n : n + 1] for n, t in outside if t.ent_iob_ == "B" and not t.ent_type],
-            default="outside",
-        )
+    def _entities(self, tokens: _Tokens, nearest: Sequence[int]) -> dict[str, list[int]]:
+        # A token outside entities may be unannotated or blocked. A new one shares only the first.
+        iobs = [
+            _IOB_OUTSIDE
+            if self.iobs[old] and (source is None or self.types[old])
+            else self.iobs[old]
+            for source, old in zip(tokens.sources, nearest, strict=True)
+        ]
+        types = [0] * len(iobs)
+        for first, stop, label in entities(tokens.tags):
+            iobs[first:stop] = [_IOB_BEGIN] + [_IOB_INSIDE] * (stop - first - 1)
+            types[first:stop] = [self.strings.add(label)] * (stop - first)
+        return {"ENT_IOB": iobs, "ENT_TYPE": types}
 
 
-def _around(row: Example) -> tuple[int, int]:
-    """The old numbers of the tokens on both sides of a row's start."""
-    first: int = row.columns[SOURCE][0]
-    return first - 1, first
+def _offsets(row: Example) -> list[tuple[int, int]]:
+    """As spaCy has them: of several blanks, the first belongs to the word before."""
+    offsets = row.token_offsets()
+    if "  " in row.text:
+        limits = [start for start, _ in offsets[2:]] + [len(row.text)]
+        for place, ((_, last), (start, end)) in enumerate(pairwise(offsets.copy())):
+            if start == last and end < limits[place] and not row.text[start : end + 1].strip(" "):
+                offsets[place + 1] = (start + 1, end + 1)
+    return offsets
 
 
 def _is_placed(key: Any) -> bool:
