@@ -55,6 +55,7 @@ def test_shingle_scores_are_those_of_kshingle(one, other, plain, masked):
 @pytest.mark.parametrize(
     "pair",
     ["gut schlecht", "bessere schlechten", "Import Export", "günstiger teurer",
+     "akzeptiert abgelehnt", "verboten zugelassen", "erhöht geringer",
      "möglich unmögliche", "aufbauen abbauen",
      "sinnvoll sinnlos", "Nordseite Südseite", "gekauft verkauft", "zwei drei", "toll unschön",
      "good bad", "great terrible", "larger smaller", "wins loses", "Monday Friday", "he she"],

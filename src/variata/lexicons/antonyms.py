@@ -21,6 +21,8 @@ _ENDINGS = (
 )
 _UMLAUTS = str.maketrans({"ä": "a", "ö": "o", "ü": "u", "ß": "ss"})
 _UNSTRESSED_E = re.compile("(?<=u)e(?=r$)|(?<=[bk])e(?=l$)")  # teuer, teure; dunkel, dunkle
+# gekauft, abgelehnt, abzulehnen
+_INFLECTING_PREFIX = re.compile("^(ab|an|auf|aus|ein|hinzu|zu|)(?:ge|(?<=.)zu)")
 _SHORTEST_STEM = 3
 
 
@@ -33,9 +35,9 @@ _OPPOSED_PREFIXES, _OPPOSED_SUFFIXES = _pairs(_PREFIXES), _pairs(_SUFFIXES)
 
 @lru_cache(2**16)
 def _stems(word: str) -> frozenset[str]:
-    """The word, and all that it could be without an ending and a participle's ge-."""
+    """The word, and all that it could be without an ending and a verb's ge or zu."""
     stems = {word.removesuffix(ending) for ending in _ENDINGS.split()}
-    stems |= {stem.removeprefix("ge") for stem in stems}
+    stems |= {_INFLECTING_PREFIX.sub(r"\1", stem) for stem in stems}
     return frozenset({word} | {stem for stem in stems if len(stem) >= _SHORTEST_STEM})
 
 

@@ -34,6 +34,7 @@ class RemovePunctuation(Rated, Compiled):
 
     planner = plan_unpunctuate
     unit = GAP
+    needs_words = False
     demo_rows: ClassVar = ("Well, the parcel arrived; it cost 3.50, though!",)
 
     def __post_init__(self) -> None:
