@@ -4,6 +4,8 @@ from .dataset import Columns as Columns
 from .dataset import augment as augment
 from .dataset import augment_with_report as augment_with_report
 from .dataset import split as split
+from .dataset.generating import generate_rows as generate_rows
+from .dataset.vetting import filter_copies as filter_copies
 from .engine.screen import Edit as Edit
 from .errors import VariataError as VariataError
 from .evaluation import evaluate as evaluate
@@ -11,10 +13,13 @@ from .evaluation import tune as tune
 from .formats import augment_file as augment_file
 from .formats import read_examples as read_examples
 from .lexicons.neighbors import pseudo_synonyms as pseudo_synonyms
+from .models.endpoint import Endpoint as Endpoint
 from .transforms.base import Transform as Transform
 from .transforms.composition import Compose as Compose
 from .transforms.composition import OneOf as OneOf
 from .transforms.composition import SomeOf as SomeOf
+from .transforms.contextual import InsertInContext as InsertInContext
+from .transforms.contextual import ReplaceInContext as ReplaceInContext
 from .transforms.custom import MapWords as MapWords
 from .transforms.custom import Row as Row
 from .transforms.custom import RowTransform as RowTransform
@@ -25,6 +30,7 @@ from .transforms.insertion import Aeda as Aeda
 from .transforms.insertion import InsertLowTfidf as InsertLowTfidf
 from .transforms.insertion import InsertStopwords as InsertStopwords
 from .transforms.insertion import InsertWords as InsertWords
+from .transforms.llm import LlmRewrite as LlmRewrite
 from .transforms.mapping import ReplaceWords as ReplaceWords
 from .transforms.neighbors import ReplaceNeighbors as ReplaceNeighbors
 from .transforms.noise import Homoglyphs as Homoglyphs
@@ -48,6 +54,8 @@ from .transforms.segments import ShuffleSegments as ShuffleSegments
 from .transforms.sentences import Crop as Crop
 from .transforms.sentences import DeleteSentences as DeleteSentences
 from .transforms.sentences import ShuffleSentences as ShuffleSentences
+from .transforms.seq2seq import BackTranslate as BackTranslate
+from .transforms.seq2seq import Paraphrase as Paraphrase
 from .transforms.stopsym import StopSym as StopSym
 from .transforms.synonyms import InsertSynonyms as InsertSynonyms
 from .transforms.synonyms import ReplaceSynonyms as ReplaceSynonyms

@@ -135,7 +135,7 @@ def _hugging_face(data: Any) -> Container:
         table = arrow.restore(tables)
         info = data.info.copy()
         added = [name for name in table.column_names if name not in info.features]
-        info.features.update({name: datasets.Value("int64") for name in added})
+        info.features.update(datasets.Features.from_arrow_schema(table.select(added).schema))
         # Left to itself, Dataset would hash every row to make a fingerprint.
         result = datasets.Dataset(table, info, data.split, fingerprint=secrets.token_hex(8))
         shown = data.format

@@ -2,12 +2,14 @@
 
 import zlib
 from bisect import bisect_left, bisect_right
+from functools import partial
 from numbers import Integral
 from typing import Any
 
 from variata.annotations.example import Example, Span
 from variata.dataset.columns import Columns, find, label_column, text_columns
 from variata.dataset.shapes.base import Shape, each_row, first_item, items
+from variata.dataset.shapes.offsets import OffsetColumns, offset_columns
 from variata.dataset.tables import NESTED, Indices, Rows, Table, pick, to_list
 from variata.errors import VariataError
 
@@ -127,6 +129,29 @@ def _write_tokens(old: list[Any], row: Example) -> list[dict[str, Any]]:
     return tokens
 
 
+def _with_offsets(
+    found: list[OffsetColumns], row: str | Example | None, cells: dict[str, Any]
+) -> Example | None:
+    """The row, with the spans of its offset columns after any others."""
+    if row is None:
+        return None
+    row = Example(row) if isinstance(row, str) else row
+    spans = [span for columns in found if (span := columns.span(cells))]
+    return Example(row.text, [*row.spans, *spans], row.tokens, columns=row.columns)
+
+
+def _offset_changes(
+    found: list[OffsetColumns], rows: list[Example | None], sources: list[dict[str, Any]]
+) -> dict[str, Rows]:
+    changed: list[dict[str, Any]] = [{} for _ in rows]
+    for row, cells, new in zip(rows, sources, changed, strict=True):
+        used = [columns for columns in found if columns.span(cells)]
+        if row and used:
+            for columns, span in zip(used, row.spans[-len(used) :], strict=True):
+                new |= columns.moved(cells, span, row.text)
+    return {name: [new.get(name) for new in changed] for columns in found for name in columns.names}
+
+
 class TextShape(Shape):
     """Spans and Prodigy's tokens belong to the first text column."""
 
@@ -135,6 +160,7 @@ class TextShape(Shape):
         self.spans: list[str] = []
         self.tokens: str | None = None
         self._find_spans(table)
+        self.offsets = [offset_columns(table, text) for text in self.texts]
         self.label = label_column(table.names, columns, [*self.texts, *self.spans])
         if self.label in self.texts:
             raise VariataError(f"{self.label!r} cannot be both the text and the label")
@@ -161,6 +187,10 @@ class TextShape(Shape):
             tokens = table.values(self.tokens) if self.tokens else [None] * len(table)
             layers = map(table.values, self.spans)
             fields[0] = each_row(self._example, to_list(fields[0]), tokens, *layers)
+        for place, found in enumerate(self.offsets):
+            if found:
+                rows = to_list(fields[place])
+                fields[place] = each_row(partial(_with_offsets, found), rows, table.records())
         return fields
 
     def _example(self, text: str | None, tokens: Any, *layers: Any) -> Example | None:
@@ -178,6 +208,10 @@ class TextShape(Shape):
         self, table: Table, source: Indices, copy: Indices, fields: list[Rows]
     ) -> dict[str, Rows]:
         changes = dict(zip(self.texts, fields, strict=True))
+        for name, found, rows in zip(self.texts, self.offsets, fields, strict=True):
+            if found:
+                changes |= _offset_changes(found, rows, pick(table.records(), source))
+                changes[name] = [row and row.text for row in rows]
         if not (self.spans or self.tokens):
             return changes
         text = self.texts[0]
