@@ -13,7 +13,6 @@ import nlpaug.augmenter.char as nac
 from common import arguments, print_header, print_row
 
 import variata as va
-from variata.transforms.human import HumanTypos
 
 sys.path.append(str(Path(__file__).parents[1] / "scripts"))
 from build_typos import TEST, codespell_pairs, part, twitter_pairs
@@ -49,12 +48,12 @@ def main():
     augmenters = {
         "nlpaug RandomCharAug": nlpaug_mix,
         "MixedTypos": va.MixedTypos(**EVERY_WORD),
-        "HumanTypos as bundled": HumanTypos(**EVERY_WORD),
+        "HumanTypos as bundled": va.HumanTypos(**EVERY_WORD),
     }
     scored = {}
     for name, pairs in corpora.items():
         fitting = [pair for pair in pairs if part(pair[1]) != TEST]
-        augmenters[f"HumanTypos fitted on {name}"] = HumanTypos(**EVERY_WORD).fit(fitting)
+        augmenters[f"HumanTypos fitted on {name}"] = va.HumanTypos(**EVERY_WORD).fit(fitting)
         held_out = [pair for pair in pairs if part(pair[1]) == TEST]
         scored[name] = random.Random(0).sample(held_out, min(len(held_out), MOST_PAIRS))
     print_header("Typos hit", *(f"{name} ({len(pairs)} pairs)" for name, pairs in scored.items()))

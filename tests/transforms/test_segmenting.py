@@ -7,7 +7,6 @@ import pytest
 
 import variata as va
 from variata.testing import check_transform
-from variata.transforms.insertion import InsertLowTfidf
 from variata.transforms.segmenting import Segmented
 from variata.transforms.unspaced import UnspacedTextWarning
 
@@ -63,7 +62,7 @@ def test_given_tokens_and_spaced_text_are_as_without_it():
 
 def test_fitting_sees_the_words():
     rows = ["我们喜欢北京", "我们喜欢上海", "我们讨厌下雨"]
-    fitted = Segmented([InsertLowTfidf(size=1, pool="paper")], segmenter=pairs).fit(rows)
+    fitted = Segmented([va.InsertLowTfidf(size=1, pool="paper")], segmenter=pairs).fit(rows)
     assert fitted.steps[0].candidates == ("我们",)
 
 

@@ -75,7 +75,7 @@ def test_a_crop_is_a_run_of_the_row_at_the_rate():
     ("row", "expected"),
     [
         (va.Example("we flew to San Remo last week", [(11, 19, "LOC")]), {"San Remo"}),
-        ("Hi all. The food was not cheap, warm or good. Bye now.", {"The food was not cheap, warm or good."}),
+        ("Hi all. It was not cheap, warm or good. Bye now.", {"It was not cheap, warm or good."}),
         ("please ask Acme Corp for 20 more boxes", {"Acme Corp for 20"}),
         ("- only -", {"only"}),
     ],

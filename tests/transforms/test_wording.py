@@ -37,6 +37,13 @@ def test_curly_and_tokenised_forms_expand():
     assert Contractions(rate=1)(["I don’t go", "i ca n't go"]) == ["I do not go", "i cannot go"]
 
 
+def test_a_labelled_title_keeps_its_form():
+    row = va.Example("I didn't see Don't Look Up", [(13, 26, "FILM")])
+    assert Contractions(rate=1)(row) == va.Example(
+        "I did not see Don't Look Up", [(14, 27, "FILM")]
+    )
+
+
 def test_every_entry_keeps_its_negation():
     for old, new in (contractions() | expansions()).items():
         assert len(re.findall(r"n't|not\b", old)) == len(re.findall(r"n't|not\b", new))
@@ -50,12 +57,12 @@ def test_homophones_keep_case_and_leave_names_and_numbers():
 
 def test_only_unimportant_words_are_exchanged():
     things = ["soup", "film", "hotel", "song", "parcel", "train"]
-    rows = [f"the {thing} of the day was not great" for thing in things]
+    rows = [f"the {thing} of the day was long but not great" for thing in things]
     step = ReplaceLowTfidf(rate=1).fit(rows)
     for thing, source, result in zip(things, rows, step(rows, seed=0), strict=True):
         assert result != source
         assert result.split()[1] == thing
-        assert result.endswith("not great")
+        assert result.endswith("but not great")
     named = va.Example("Bank of the West", [(0, 16, "ORG")])
     assert step(named) == named
     with pytest.raises(va.VariataError, match="ReplaceLowTfidf needs"):

@@ -21,6 +21,7 @@ from variata.lexicons.bundled import read_packed
 
 LONGEST_WORD = 40
 _MOST_EDITS = 2
+_Window = tuple[str, str, str]  # A letter between its neighbours.
 _Edits = tuple[tuple[int, str], ...]
 
 
@@ -75,8 +76,8 @@ def word_pairs(pairs: Iterable[tuple[str, str]]) -> Counter[tuple[str, str]]:
 
 def learn(pairs: Mapping[tuple[str, str], float]) -> Statistics:
     """Statistics of weighted (typo, intended) words. Pairs over two edits apart are passed over."""
-    exposures: defaultdict[tuple[str, ...], float] = defaultdict(float)
-    seen: defaultdict[tuple[tuple[str, ...], str], float] = defaultdict(float)
+    exposures: defaultdict[_Window, float] = defaultdict(float)
+    seen: defaultdict[tuple[_Window, str], float] = defaultdict(float)
     for (typed, meant), weight in sorted(pairs.items()):
         if max(len(typed), len(meant)) > LONGEST_WORD:
             continue

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 _ABBREVIATIONS = frozenset(
-    """mr mrs ms dr prof st jr sr vs etc inc ltd co corp no nos fig vol pp approx dept gen gov sen rep
-    rev lt col sgt capt mt ave jan feb aug sept oct nov dec bzw ca vgl nr hr fr usw ggf evtl inkl
-    str mme mlle sra srta dra sig ул им см стр тыс руб""".split()  # noqa: SIM905
+    """mr mrs ms dr prof st jr sr vs etc inc ltd co corp no nos fig vol pp approx dept gen gov sen
+    rep rev lt col sgt capt mt ave jan feb aug sept oct nov dec bzw ca vgl nr hr fr usw ggf evtl
+    inkl str mme mlle sra srta dra sig ул им см стр тыс руб""".split()  # noqa: SIM905
 )
 _STOPS, _UNSPACED_STOPS, _CLOSERS = ".!?…؟।", "。！？", "\"'”“’»«)\\]」』）"
 _SIGNS = re.compile(
@@ -57,5 +57,6 @@ def sentence_breaks(text: str) -> Iterator[tuple[int, int]]:
             if gap or signs[-1] not in "」』）":  # As in 「…。」と言った.
                 yield end, after
         elif signs and signs[0] in _STOPS and gap and not (cased and goes_on):
-            if signs != "." or not _is_abbreviated(text, match.start()):
+            abbreviated = signs == "." and _is_abbreviated(text, match.start())
+            if not abbreviated:
                 yield end, after

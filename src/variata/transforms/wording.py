@@ -16,6 +16,12 @@ from variata.transforms.insertion import InsertLowTfidf
 from variata.transforms.mapping import Substitution, substitutes_of
 from variata.transforms.options import fitted, option
 
+# Frequent, yet they decide which part of a sentence counts, and how much.
+_WEIGHING = (
+    "but", "yet", "though", "although", "while", "if", "than", "more", "most", "less", "least",
+    "only", "too", "very",
+)  # fmt: skip
+
 
 def _each_other(groups: Sequence[Sequence[str]]) -> dict[str, Sequence[str]]:
     return {word: group for group in groups for word in group}
@@ -28,6 +34,7 @@ class Contractions(Substitution):
     rate: float = option(default=0.5, low=0, high=1, help="Expected share of such forms.")
 
     planner = plan_contractions
+    avoid = LABELLED  # A title such as "Don't Look Up" has one spelling.
     lifts: ClassVar = ("negations",)  # Every entry keeps its negation.
     demo_rows: ClassVar = ("I do not know why it's late.",)
 
@@ -57,7 +64,7 @@ class Homophones(Substitution):
 class ReplaceLowTfidf(Substitution):
     """Replace the training words that TF-IDF finds least important by each other."""
 
-    size: int = option(default=50, low=2, high=1000, help="How many of the lowest-scoring words.")
+    size: int = option(default=30, low=2, high=1000, help="How many of the lowest-scoring words.")
     rate: float = option(default=0.2, low=0, high=1, help="Expected share of those words.")
     words: Sequence[str] | None = fitted()
 
@@ -65,16 +72,17 @@ class ReplaceLowTfidf(Substitution):
 
     @cached_property
     def _ranking(self) -> InsertLowTfidf:
-        return InsertLowTfidf(size=self.size)
+        return InsertLowTfidf(size=self.size + len(_WEIGHING), words=None)
 
     def count(self, batch: Batch, guards: int) -> Counts:
         return self._ranking.count(batch, guards)
 
     def with_counts(self, counts: Counts) -> Self:
         try:
-            words = self._ranking.with_counts(counts).candidates
+            ranked = self._ranking.with_counts(counts).candidates
         except VariataError:
-            words = ()
+            ranked = ()
+        words = [word for word in ranked if word not in _WEIGHING][: self.size]
         if len(words) < 2:
             raise VariataError("ReplaceLowTfidf needs at least two words to learn from")
         return self.replace(words=words)
