@@ -214,3 +214,8 @@ def test_one_string_equals_a_batch_through_nested_pipelines():
     aug = va.Compose([inner, va.DoubleChars(), inner], p=0.9, allow=["negations"])
     text = "we will never walk down that long road again"
     assert [aug(text, seed=3, ids=i) for i in range(300)] == aug([text] * 300, seed=3)
+
+
+def test_a_negation_between_latin_words_in_unspaced_text_freezes_only_itself():
+    assert va.DoubleChars(rate=1, position=0)(["iPhone不是iPad"]) != ["iPhone不是iPad"]
+    assert all(row.count("不") == 1 for row in outputs(va.DeleteChars(rate=1), "iPhone不是iPad"))

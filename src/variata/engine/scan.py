@@ -60,7 +60,9 @@ def cut_words(
     written = 0
     for word in range(0, count, 2):
         first, last = bounds[word], bounds[word + 1]
-        unspaced = (kind_at(chars, text, first) | kind_at(chars, text, last - 1)) & UNSPACED
+        unspaced = 0
+        for at in range(first, last):
+            unspaced |= kind_at(chars, text, at) & UNSPACED
         frozen = marks_in(marks, first, last) & FROZEN
         start = first
         for end in range(first + 1, last + 1):
