@@ -100,6 +100,15 @@ def test_spans_that_first_appear_after_the_sample_still_follow():
     assert row["text"][start:end] == "Oslo"
 
 
+def test_tensors_pass_through_unless_they_describe_words(numbered_tags, typos):
+    label = torch.tensor([0.0, 1.0])
+    assert AugmentedDataset([{"text": "two words", "label": label}], typos)[0]["label"] is label
+    spans = [{"text": "to Rome", "spans": torch.tensor([[3, 7]])}]
+    for data in (numbered_tags.with_format("torch"), spans):
+        with pytest.raises(va.VariataError, match="is a tensor"):
+            AugmentedDataset(data, typos)
+
+
 class Shards(torch.utils.data.IterableDataset):
     def __init__(self, rows):
         self.rows = rows

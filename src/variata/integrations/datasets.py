@@ -155,9 +155,7 @@ def augment_on_read(
     augmenter = _augmenter(data, transform, seed, options)
     if data.format["type"] == "custom":
         raise VariataError("this would replace the data set's transform; pass that as then=")
-    epochs = Epochs(len(data))
-    if epoch is not None:
-        epochs.set(epoch)
+    epochs = Epochs(len(data), epoch)
     numbered = data.with_format(None).add_column(POSITION, np.arange(len(data)))
     return numbered.with_transform(_OnRead(augmenter, epochs, data.column_names, then))
 
@@ -194,8 +192,5 @@ def augment_stream(
     if data.features:
         columns = with_tag_names(columns, data.features)
     sample = Records(list(islice(data, SAMPLE_ROWS)))
-    augmenter, passes = Augmenter(transform, sample, columns, seed, id_column=id_column), Passes()
-    if epoch is not None:
-        passes.set(epoch)
-    apply = _OnPass(augmenter, passes)
+    apply = _OnPass(Augmenter(transform, sample, columns, seed, id_column=id_column), Passes(epoch))
     return data.map(apply, with_indices=True, batched=True, features=data.features)

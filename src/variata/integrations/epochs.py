@@ -33,11 +33,14 @@ class Epochs:
     workers would start from 0 in every epoch, and persistent ones would miss `set`.
     """
 
-    def __init__(self, rows: int) -> None:
+    def __init__(self, rows: int, fixed: int | None = None) -> None:
         self.rows = rows
+        self.is_fixed = fixed is not None
         self.rank = _rank()
         self._cells: Any = np.zeros(rows + 3, np.int64)
         self._share()
+        if fixed is not None:
+            self.set(fixed)
 
     def _share(self) -> None:
         if find_spec("torch"):
@@ -72,7 +75,7 @@ class Epochs:
         epochs = np.full(len(rows), values[_EPOCH])
         if values[_IS_SET]:
             values[_READS_SINCE_SET] += len(rows)
-            if values[_READS_SINCE_SET] > 3 * self.rows:
+            if values[_READS_SINCE_SET] > 3 * self.rows and not self.is_fixed:
                 message = "the noise is repeating: call set_epoch before every epoch, or never"
                 warnings.warn(message, stacklevel=1)
         else:
@@ -86,8 +89,8 @@ class Epochs:
 class Passes(Epochs):
     """For a stream, whose rows have no positions: each worker counts its passes."""
 
-    def __init__(self) -> None:
-        super().__init__(_MOST_WORKERS)
+    def __init__(self, fixed: int | None = None) -> None:
+        super().__init__(_MOST_WORKERS, fixed)
 
     def start(self) -> int:
         """The epoch of a pass that begins now."""

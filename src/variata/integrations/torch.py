@@ -14,9 +14,10 @@ from variata.integrations.rows import SAMPLE_ROWS, Augmenter, ColumnOptions, col
 from variata.transforms.base import Transform
 
 if TYPE_CHECKING:
+    import torch
     from torch.utils import data as torch_data
 else:
-    torch_data = require("torch.utils.data", "torch")
+    torch, torch_data = require("torch", "torch"), require("torch.utils.data", "torch")
 
 _STREAMED_ROWS = 256
 
@@ -40,8 +41,32 @@ def _indexable(data: Any) -> Any:
     return [row for part in parts for row in part]
 
 
+def _check_tensors(rows: list[Any]) -> None:
+    """Tags or spans in a tensor would not be recognised, and stay behind when their words move."""
+    rows = [row for row in rows if isinstance(row, Mapping | tuple | list)]
+    for row in rows[:_STREAMED_ROWS]:
+        cells = dict(enumerate(row)) if isinstance(row, tuple | list) else row
+        for name, cell in cells.items():
+            if not torch.is_tensor(cell) or not cell.ndim:
+                continue
+            is_span = cell.ndim == 2 and cell.shape[1] in (2, 3) and not cell.is_floating_point()
+            if is_span or all(_has_word_count(other, name) for other in rows):
+                raise VariataError(
+                    f"{name!r} is a tensor, which cannot follow edited words; give it as a list"
+                )
+
+
+def _has_word_count(row: Any, name: Any) -> bool:
+    cells = row.values() if isinstance(row, Mapping) else row
+    lists = (cell for cell in cells if isinstance(cell, list | np.ndarray))
+    return any(
+        len(cell) == len(row[name]) and all(isinstance(v, str) for v in cell) for cell in lists
+    )
+
+
 def _sample(data: Any, rows: list[Any], options: ColumnOptions) -> tuple[Table, Columns]:
     container, columns = container_of(rows), columns_of(options)
+    _check_tensors(rows)
     features = getattr(data, "features", None)
     if rows and hasattr(features, "arrow_schema"):
         from variata.integrations.datasets import with_tag_names
