@@ -21,7 +21,7 @@ from variata.lexicons.bundled import DATA, read_lines, read_words
 from variata.lexicons.stopwords import stopwords
 from variata.lexicons.wordlists import negations, vulgar
 
-MIN_FORM = 0.8  # chance that the word has the synonym's part of speech and inflection
+MIN_FORM = 0.87  # chance that the word has the synonym's part of speech and inflection
 MIN_FIT = 0.6  # chance that it also has a sense that the synonym shares
 MIN_RECOGNITION = 0.38  # share of the synonym's own uses that have such a sense
 MIN_GLOSS_COUNT = 5  # a word that WordNet's own definitions hardly use is obscure

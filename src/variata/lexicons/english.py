@@ -20,7 +20,9 @@ _CUES = (
     "is are was were am be been being very so too quite really pretty extremely it's i'm",
 )
 # Verbs and adjectives each govern their own particles: "need to" is not "require to".
-_PARTICLES = "to up out off down on over for at with about into through away back that of like as"
+_PARTICLES = (
+    "to up out off down on over for at with about into through away back that of like as n't not"
+)
 _FEELINGS = (12, 37)  # WordNet's topics noun.feeling and verb.emotion.
 _TAKES_AN = re.compile(
     r"(?i:(?!eu|ewe|onc?e\b|one-|u[bcfklmrstv][aeiou]|ukr|uni(?![mn]|de)|unanim)[aeiouàâäéèê]"

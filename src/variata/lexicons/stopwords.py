@@ -23,6 +23,18 @@ def stopwords(lang: str = "en") -> tuple[str, ...]:
     return tuple(_other_languages()[code])
 
 
+@cache
+def ordinary_words() -> frozenset[str]:
+    """Stopwords of languages other than English that judge or describe."""
+    return read_words("stopwords-ordinary.txt")
+
+
+def function_words(lang: str) -> tuple[str, ...]:
+    """The stopwords, less ordinary words such as German "schlecht"."""
+    ordinary = () if language_code(lang) == "en" else ordinary_words()
+    return tuple(word for word in stopwords(lang) if word not in ordinary)
+
+
 def stopword_languages() -> tuple[str, ...]:
     """The codes of the languages that have stopwords."""
     return tuple(sorted(["en", *_other_languages()]))

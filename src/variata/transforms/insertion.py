@@ -18,7 +18,7 @@ from variata.engine.plans.words import insertion_tables, plan_insert
 from variata.engine.sites import GAP, GAP_OR_END, WORD
 from variata.errors import VariataError
 from variata.lexicons.english import may_judge
-from variata.lexicons.stopwords import language_code, stopwords
+from variata.lexicons.stopwords import function_words, language_code, ordinary_words, stopwords
 from variata.transforms.base import Counts
 from variata.transforms.blocked import safe_to_add, select
 from variata.transforms.options import fitted, option
@@ -126,12 +126,12 @@ class InsertStopwords(PoolInsertion):
 
     @property
     def candidates(self) -> Sequence[str]:
-        words = stopwords(self.lang)
         if self.pool == "paper":
-            return words
+            return stopwords(self.lang)
+        words = function_words(self.lang)
         if language_code(self.lang) == "en":
             words = tuple(word for word in words if not _FRAGMENTS.fullmatch(word))
-        kept = [word for word in words if not any(map(str.isdigit, word))]
+        kept = [word for word in words if not re.search(r"[\d.,]", word)]
         return safe_to_add(kept, self.kept_guards)
 
 
@@ -181,4 +181,5 @@ class InsertLowTfidf(PoolInsertion):
             return words
         # In reviews "great" is as frequent as "the", and would change a row's sentiment.
         neutral = set(stopwords("en"))
-        return safe_to_add([w for w in words if w in neutral or not may_judge(w)], self.kept_guards)
+        kept = [w for w in words if w in neutral or not (w in ordinary_words() or may_judge(w))]
+        return safe_to_add(kept, self.kept_guards)

@@ -27,6 +27,15 @@ from variata.transforms.blocked import blocked_words, safe_to_add
 from variata.transforms.options import option
 from variata.transforms.sitewise import Compiled, Rated
 
+_REMEMBERED_WORDS = 100_000
+
+
+class _Memory:
+    def __init__(self) -> None:
+        self.seen: set[str] = set()
+        self.work = 0
+        self.kept: tuple[set[str], Tables | None] = (set(), None)
+
 
 def substitutes_of(
     choices: Choices, guards: int, *, english: bool, any_case: bool = True
@@ -107,9 +116,29 @@ class Substitution(Rated, Compiled, abstract=True):
         if not self.asks_by_word:
             return super().plan(batch, marks, sites, counts, guards)
         words = set(batch.slices(sites[:, START], sites[:, END]))
-        tables = substitution_tables(self.substitutes_for(words, guards), super().amount)
+        tables = self._tables_with(words, guards)
         context = (char_table(), blocked_words(), batch.text, marks, sites, counts, guards)
         return Plan(*type(self).planner(*context, *tables))
+
+    def _tables_with(self, words: set[str], guards: int) -> Tables:
+        """Tables for at least these words.
+
+        Once twice as much work has gone into tables for single batches as one for all words so far
+        would take, that one is built, so that later copies and epochs build none.
+        """
+        memory: _Memory = self.__dict__.setdefault(f"_memory_{guards}", _Memory())
+        covered, tables = memory.kept
+        if tables is not None and words <= covered:
+            return tables
+        if len(memory.seen) < _REMEMBERED_WORDS:
+            memory.seen |= words
+            memory.work += len(words)
+            if memory.work > 2 * len(memory.seen):
+                words, memory.work = memory.seen.copy(), 0
+        tables = substitution_tables(self.substitutes_for(words, guards), super().amount)
+        if len(words) > len(covered):
+            memory.kept = words, tables
+        return tables
 
     def shortcuts(self, guards: int, route: Route) -> list[Shortcut] | None:
         return None if self.asks_by_word else super().shortcuts(guards, route)

@@ -16,7 +16,7 @@ from variata.engine.jit import Array
 from variata.engine.sites import LETTERS
 from variata.errors import VariataError
 from variata.lexicons.stopsym import eda_clean, paper_pool, safe_pool
-from variata.lexicons.stopwords import stopwords
+from variata.lexicons.stopwords import function_words, ordinary_words, stopwords
 from variata.lexicons.thesauri import Source, open_thesaurus
 from variata.transforms.base import Counts
 from variata.transforms.blocked import is_guarded, safe_to_add, select
@@ -68,11 +68,15 @@ class StopSym(PoolInsertion):
         guards = self.pool_guards(self.kept_guards) & (NEGATIONS | VULGAR | NUMBERS)
         given = self.sample_from or []
         if self.synonyms is not None:
-            thesaurus = open_thesaurus(self.synonyms, self.lang, every_sense=True)
+            published = self.pool == "paper"
+            thesaurus = open_thesaurus(self.synonyms, self.lang, every_sense=published)
+            sources = stopwords(self.lang) if published else function_words(self.lang)
             # The synonyms of a negation negate too.
-            given = [s for w in safe_to_add(stopwords(self.lang), guards) for s in thesaurus(w)]
+            given = [s for w in safe_to_add(sources, guards) for s in thesaurus(w)]
         spellings = {word.lower(): word for word in sorted({" ".join(w.split()) for w in given})}
         entries = [word for word in spellings.values() if any(map(str.isalpha, word))]
+        if self.pool == "safe":
+            entries = [entry for entry in entries if entry not in ordinary_words()]
         refused = is_guarded(entries, guards).tolist()
         return [entry for entry, no in zip(entries, refused, strict=True) if not no]
 

@@ -8,7 +8,7 @@ from variata.engine.marks import LABELLED
 from variata.engine.plans.substitute import Substitutes, plan_insert_substitutes
 from variata.errors import VariataError
 from variata.lexicons.english import common_synonyms
-from variata.lexicons.stopwords import language_code, stopword_languages, stopwords
+from variata.lexicons.stopwords import function_words, language_code, stopword_languages
 from variata.lexicons.thesauri import Source, Thesaurus, open_thesaurus, published_synonyms
 from variata.transforms.mapping import (
     Substitution,
@@ -80,7 +80,7 @@ class Synonyms(Substitution, abstract=True):
     def _stopwords(self) -> frozenset[str]:
         lang = language_code(self.lang or "en")
         spared = self.spares_stopwords or self.senses == "common"
-        return frozenset(stopwords(lang) if spared and lang in stopword_languages() else ())
+        return frozenset(function_words(lang) if spared and lang in stopword_languages() else ())
 
 
 class ReplaceSynonyms(Synonyms):
