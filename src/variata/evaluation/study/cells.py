@@ -21,7 +21,7 @@ Arm = tuple[str, dict[str, Any]]
 METHODS: dict[str, Arm] = {
     "eda": ("eda", {"published": True, "alpha": 0.1}),
     "aeda": ("aeda", {}),
-    "tf-low": ("insert-low-tfidf", {}),
+    "tf-low": ("insert-low-tfidf", {"pool": "paper"}),
     "stop": ("insert-stopwords", {"pool": "paper"}),
     "stop-sym-paper": ("stop-sym", {"pool": "paper"}),
     "stop-sym": ("stop-sym", {}),
