@@ -152,3 +152,8 @@ def test_fitting_in_shards_equals_fitting_at_once():
 def test_bad_examples_are_refused(fields, message):
     with pytest.raises(va.VariataError, match=message):
         Example(**fields)
+
+
+def test_a_donor_with_two_blanks_makes_no_empty_token():
+    aug = va.ReplaceMentions(rate=1).fit([Example("in  a", [Span(0, 5, "LOC")])])
+    assert aug(tagged("to Oslo", "O B-LOC")).tokens == ["to", "in", "a"]

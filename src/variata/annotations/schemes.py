@@ -57,6 +57,8 @@ def is_chunk_tags(tags: Sequence[str]) -> bool:
 def entities(tags: Sequence[str]) -> list[Entity]:
     """The entities of a row in any scheme. A stray I- tag opens one, as in conlleval."""
     found: list[Entity] = []
+    if tags.count(OUTSIDE) == len(tags):
+        return found
     open_end = -1
     for position, tag in enumerate(tags):
         if tag != OUTSIDE:

@@ -4,76 +4,61 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
-import numpy as np
-
 from variata.annotations.example import Example, Span
 from variata.annotations.heads import follow_heads
 from variata.annotations.packing import Layout, stays_in_place
 from variata.annotations.schemes import OUTSIDE, is_chunk_tags, is_entity_tags, mend, retag
+from variata.annotations.token_tables import read_tokens
 from variata.engine.batch import Batch
-from variata.engine.marks import END, START
+from variata.engine.jit import Array
+from variata.engine.remap import NO_TOKEN
 from variata.engine.tokens import TAG, Tokens
 
 UNKNOWN_TAG = "X"  # Universal Dependencies' tag for a word of no class.
 
 
 def unpack(batch: Batch, examples: Sequence[Example], layouts: Sequence[Layout]) -> list[Example]:
-    spans = batch.spans[:, :2] - batch.starts[batch.rows_at(batch.spans[:, START])][:, None]
-    starts, ends = map(iter, spans.T.tolist())
+    count = sum(len(example.spans) for example in examples)
+    starts, ends = map(iter, batch.spans[:count, :2].T.tolist())
     results = []
-    for example, text in zip(examples, batch.strings(), strict=True):
+    for example, text, at in zip(examples, batch.strings(), batch.starts.tolist(), strict=False):
         result = Example.__new__(Example)  # Valid by construction, so not checked again.
         result.text, result.label = text, example.label
-        result.spans = [Span(next(starts), next(ends), span.label) for span in example.spans]
+        result.spans = [Span(next(starts) - at, next(ends) - at, s.label) for s in example.spans]
         result.tokens, result.tags, result.columns, result.heads = None, None, {}, None
         results.append(result)
     if batch.tokens is not None:
-        _unpack_tokens(batch, batch.tokens, examples, layouts, results)
+        _unpack_tokens(batch, batch.tokens, batch.spans[count:], examples, layouts, results)
     return results
 
 
 def _unpack_tokens(
     batch: Batch,
     tokens: Tokens,
+    entities: Array,
     examples: Sequence[Example],
     layouts: Sequence[Layout],
     results: Sequence[Example],
 ) -> None:
-    starts, ends = tokens.ranges()
-    bounds = starts.searchsorted(batch.starts)
-    rows = np.arange(len(batch)).repeat(np.diff(bounds))
-    owners = tokens.owners[starts]
-    positions = np.arange(len(starts)) - bounds[rows]
-    sources = np.maximum(tokens.sources[owners] - tokens.firsts[rows], -1)
-    donors = tokens.donors[owners]
-    rearranged = np.diff(bounds) != np.diff(tokens.firsts)
-    rearranged[rows[(sources != positions) | (donors >= 0)]] = True
-    # A row can be split at its spaces if one stands between every two tokens and nowhere else.
-    spaces = np.diff(np.flatnonzero(batch.text == 32).searchsorted(batch.starts))
-    splits = spaces == np.diff(bounds) - 1
-    splits[rows[(batch.text[ends] != 32) & (ends != batch.starts[rows + 1] - 1)]] = False
-
-    tagged = batch.spans[sum(len(example.spans) for example in examples) :]
-    offsets = bounds[batch.rows_at(tagged[:, START])]
-    firsts = ends.searchsorted(tagged[:, START], "right") - offsets
-    stops = starts.searchsorted(tagged[:, END]) - offsets
-    moved = zip(firsts.tolist(), stops.tolist(), strict=True)
-    limits, all_sources, all_donors = bounds.tolist(), sources.tolist(), donors.tolist()
-    flags = zip(splits.tolist(), rearranged.tolist(), strict=True)
-    for row, (can_split, is_rearranged) in enumerate(flags):
-        example, result, layout = examples[row], results[row], layouts[row]
+    table, rows, ranges = read_tokens(
+        batch.text, batch.starts, tokens.owners, tokens.firsts, tokens.sources, tokens.donors,
+        entities,
+    )  # fmt: skip
+    moved = zip(*ranges.tolist(), strict=True)
+    for example, result, layout, row in zip(examples, results, layouts, rows.tolist(), strict=True):
         if example.tokens is None:
             continue
-        own = slice(limits[row], limits[row + 1])
-        if can_split and layout.joined:
+        first, stop, splits, rearranged = row
+        if splits:
             result.tokens = result.text.split(" ")
         else:
-            begin = batch.starts[row]
-            ranges = zip((starts[own] - begin).tolist(), (ends[own] - begin).tolist(), strict=True)
-            result.tokens = [result.text[start:end] for start, end in ranges]
-        if is_rearranged:
-            donated = {at: tokens.donated[d] for at, d in enumerate(all_donors[own]) if d >= 0}
-            _rearrange(example, layout, all_sources[own], donated, moved, result)
+            result.tokens = [result.text[a:b] for a, b in table[:2, first:stop].T.tolist()]
+        if rearranged:
+            sources, donors = table[2:, first:stop].tolist()
+            donated = {}
+            if tokens.donated:
+                donated = {at: tokens.donated[d] for at, d in enumerate(donors) if d != NO_TOKEN}
+            _rearrange(example, layout, sources, donated, moved, result)
             continue
         for layer in layout.layers.values():
             for _ in layer:

@@ -13,7 +13,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 from variata.engine.cpython import measure_strings, read_strings, write_strings
-from variata.engine.jit import Array, as_int, inlined
+from variata.engine.jit import Array, as_int, inlined, kernel
 
 _CHECK_BOUNDS = bool(config.BOUNDSCHECK)  # type: ignore[attr-defined]
 
@@ -33,18 +33,19 @@ def lengths_of(strings: Sequence[Any]) -> Array:
     return measure_strings(id(own), len(own))
 
 
-def starts_of(lengths: Array) -> Array:
-    starts = np.ones(len(lengths) + 1, np.int64)
-    starts[1:] += lengths
-    return starts.cumsum()
+@kernel
+def _starts_of(lengths: Array) -> Array:
+    starts = np.empty(len(lengths) + 1, np.int64)
+    starts[0] = 1
+    for row in range(len(lengths)):
+        starts[row + 1] = starts[row] + max(lengths[row], 0) + 1
+    return starts
 
 
 def pack(strings: Sequence[str], lengths: Array | None = None) -> tuple[Array, Array]:
     own = list(strings)
     lengths = lengths_of(own) if lengths is None else lengths
-    if len(lengths) != len(own) or lengths.min(initial=0) < 0:
-        raise TypeError("every row must be a string")
-    starts = starts_of(lengths)
+    starts = _starts_of(lengths[: len(own)])
     text = np.empty(starts[-1], np.uint32)
     read_strings(id(own), starts, text)
     return text, starts

@@ -16,25 +16,46 @@ from variata.engine.edits import (
     START,
     TO,
 )
-from variata.engine.jit import Array, kernel
+from variata.engine.jit import Array, inlined, kernel
+from variata.engine.marks import KIND
 
 NO_TOKEN = -1
 
 
+@inlined
+def _shift_at(edits: Array, position: int, is_end: bool) -> int:
+    """How far a position has moved. A word added at a span's end comes after it."""
+    low, high = 0, len(edits)
+    while low < high:
+        middle = (low + high) // 2
+        if edits[middle, END] <= position and not (is_end and edits[middle, START] == position):
+            low = middle + 1
+        else:
+            high = middle
+    shift: int = edits[low - 1, SHIFT] if low else 0
+    return shift
+
+
+@kernel
+def _shift_spans(spans: Array, edits: Array) -> tuple[Array, bool]:
+    moved, carries = np.empty(spans.shape, np.int64), False
+    for span in range(len(spans)):
+        for side in (START, END):
+            moved[span, side] = spans[span, side] + _shift_at(edits, spans[span, side], side == END)
+        moved[span, KIND] = spans[span, KIND]
+    for edit in range(len(edits)):
+        carries |= edits[edit, FLAGS] & CARRY != 0
+    return moved, carries
+
+
 def remap_spans(spans: Array, edits: Array) -> Array:
     """Spans shift past edits and resize around them; a word added at an edge stays outside."""
-    starts, ends = spans[:, START], spans[:, END]
-    shifts = np.concatenate(([0], edits[:, SHIFT]))
-    edit_starts, edit_ends = edits[:, START].copy(), edits[:, END].copy()
-    before_end = np.minimum(edit_ends.searchsorted(ends, "right"), edit_starts.searchsorted(ends))
-    moved = spans.copy()
-    moved[:, START] += shifts[edit_ends.searchsorted(starts, "right")]
-    moved[:, END] += shifts[before_end]
-    carriers = edits[edits[:, FLAGS] & CARRY != 0]
-    if len(carriers):
+    moved, carries = _shift_spans(spans, edits)
+    if carries:
+        carriers = edits[edits[:, FLAGS] & CARRY != 0]
         carriers = carriers[carriers[:, FROM].argsort()]
-        carrier = carriers[carriers[:, FROM].searchsorted(starts, "right") - 1]
-        carried = (carrier[:, FROM] <= starts) & (ends <= carrier[:, TO])
+        carrier = carriers[carriers[:, FROM].searchsorted(spans[:, START], "right") - 1]
+        carried = (carrier[:, FROM] <= spans[:, START]) & (spans[:, END] <= carrier[:, TO])
         distance = carrier[:, PLACED] - carrier[:, FROM]
         moved[carried, :2] = (spans[:, :2] + distance[:, None])[carried]
     return moved

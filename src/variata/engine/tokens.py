@@ -57,11 +57,13 @@ class Tokens:
 
     def follow(self, plan: Plan, out: Array, starts: Array) -> None:
         """Catch up with a splice that gave the text `out` with rows at `starts`."""
-        added = plan.edits[plan.edits[:, FLAGS] & NEW_WORD != 0]
-        copied = added[:, FLAGS] & FROM_TEXT != 0
-        first = self.add(np.where(copied, self.owners[added[:, FROM] * copied], NO_TOKEN))
+        first, adding = len(self.sources), plan.edits[:, FLAGS] & NEW_WORD
+        adds = np.count_nonzero(adding)
+        if adds:
+            added = plan.edits[adding != 0]
+            copied = added[:, FLAGS] & FROM_TEXT != 0
+            self.add(np.where(copied, self.owners[added[:, FROM] * copied], NO_TOKEN))
         donated = _NO_OWNERS if plan.owners is None else plan.owners
         self.owners = remap_owners(char_table(), out, self.owners, plan.edits, donated, first)
-        untokenised = self.firsts[1:] == self.firsts[:-1]
-        if untokenised.any():
+        if adds and (untokenised := self.firsts[1:] == self.firsts[:-1]).any():
             self.owners[1:][untokenised.repeat(np.diff(starts))] = NO_TOKEN

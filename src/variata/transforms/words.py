@@ -12,6 +12,8 @@ from variata.transforms.sitewise import Compiled, Rated
 class DeleteWords(Rated, Compiled):
     """Delete words, never all of a row's."""
 
+    rate: float = option(default=0.05, low=0, high=1, help="Expected share of eligible words.")
+
     planner = plan_delete
     avoid = LABELLED | ANCHORED
 
