@@ -18,7 +18,7 @@ from common import CORPORA, arguments, best_seconds, print_header, print_row, te
 import variata as va
 
 VOLUME = 0.1
-ROWS, SLOW_ROWS = 20_000, 500
+ROWS, SLOW_ROWS = 20_000, 300
 RUST = ("fast-aug", "fasttextaug", "glitchlings")
 WORDS = ["well", "so", "perhaps", "indeed"]
 ONE_CHAR = {"aug_char_max": 1, "aug_word_min": 0, "aug_word_max": 1000, "min_char": 2}
@@ -147,9 +147,27 @@ def measure(builders, rows, operation):
     return shares, {key: 1e6 * s / sizes[key] for key, s in best_seconds(jobs, 4).items()}
 
 
+def draw_chart(results, corpus, path):
+    import matplotlib.pyplot as plt
+
+    rows = {op: times for (text, op), (_, times) in results.items() if text == corpus}
+    colours = dict(zip(("variata", *RUST), ("#1f6fb2", "#777", "#a5a5a5", "#d0d0d0"), strict=True))
+    figure, axes = plt.subplots(figsize=(7, 3.2), layout="constrained")
+    for place, (library, colour) in enumerate(colours.items()):
+        rates = [1 / times.get((library, "batch"), float("inf")) for times in rows.values()]
+        lefts = [group + 0.2 * place - 0.3 for group in range(len(rows))]
+        axes.bar(lefts, rates, 0.2, label=library, color=colour)
+    axes.set_xticks(range(len(rows)), [name.replace(" ", "\n") for name in rows])
+    axes.set_ylabel("Million rows a second, one thread")
+    axes.spines[["top", "right"]].set_visible(False)
+    figure.legend(loc="outside upper center", ncols=4, frameon=False)
+    figure.savefig(path, dpi=110)
+
+
 def main():
     parser = arguments(__doc__)
     parser.add_argument("--corpora", nargs="+", choices=CORPORA, default=["English", "German"])
+    parser.add_argument("--chart", help="draw the first corpus's batch speeds to this file")
     options = parser.parse_args()
     warnings.simplefilter("ignore")
     results = {}
@@ -158,6 +176,8 @@ def main():
         layout = {"German": "de", "Russian": "ru", "Hindi": "hindi"}.get(corpus, "us")
         for operation, builders in operations(layout).items():
             results[corpus, operation] = measure(builders, rows, operation)
+    if options.chart:
+        draw_chart(results, options.corpora[0], options.chart)
     for mode in ("batch", "single"):
         names = ("variata", *RUST, "nlpaug")
         print_header(f"µs a row, {mode}", "Text", *names, "× fastest Rust", "× nlpaug", "Volume")
