@@ -12,7 +12,18 @@ from typing import Annotated, Any, NoReturn
 
 import typer
 
-from variata.cli import augment, download, evaluate, listing, preview, split, study, tune
+from variata.cli import (
+    augment,
+    download,
+    evaluate,
+    filtering,
+    generate,
+    listing,
+    preview,
+    split,
+    study,
+    tune,
+)
 from variata.cli.groups import with_groups
 from variata.errors import VariataError
 
@@ -21,6 +32,8 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "preview": preview.preview,
     "list": listing.list_transforms,
     "split": split.split,
+    "generate": generate.generate,
+    "filter": filtering.filter_file,
     "evaluate": evaluate.evaluate,
     "tune": tune.tune,
     "study": study.study,

@@ -171,7 +171,7 @@ def _donate(tokens: Tokens, plan: Plan, donors: Sequence[Donor]) -> Array:
 class ReplaceTokens(Bucketed):
     """Replace a token by another of its class: its entity type, or a plain tag such as NOUN."""
 
-    rate: float = option(default=0.3, low=0, high=1, help="Expected share of tokens with a class.")
+    rate: float = option(default=0.1, low=0, high=1, help="Expected share of tokens with a class.")
 
     def classed(self, batch: Batch, guards: int) -> Classed:
         return classed_tokens(batch, guards)
