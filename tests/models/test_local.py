@@ -20,6 +20,7 @@ from variata.transforms.contextual import InsertInContext, ReplaceInContext
 from variata.transforms.seq2seq import BackTranslate, Paraphrase
 
 T5, FLAN = "google-t5/t5-small", "google/flan-t5-small"
+_MARIAN_SIZES = ("layers", "attention_heads", "ffn_dim")
 
 
 def test_listing_the_steps_imports_no_model_package():
@@ -200,3 +201,23 @@ def test_local_weights_are_the_chances_of_whole_answers(smol):
         totals[0] - totals[1], abs=0.01
     )
     assert weights.shares[0] > 0.9
+
+
+def test_a_marian_pair_gets_no_prompt_and_a_reply_that_never_ends_is_dropped(hub, tmp_path):
+    from transformers import MarianConfig, MarianMTModel
+
+    tokenizer = load(T5, "sequence-to-sequence").tokenizer
+    sizes = {f"{side}_{name}": 1 for side in ("encoder", "decoder") for name in _MARIAN_SIZES}
+    ends = {"eos_token_id": 1, "forced_eos_token_id": 1, "pad_token_id": 0}
+    config = MarianConfig(
+        vocab_size=len(tokenizer), d_model=8, decoder_start_token_id=0, **sizes, **ends
+    )
+    network = MarianMTModel(config)
+    network.final_logits_bias[0, 1] = -100
+    network.save_pretrained(tmp_path)
+    tokenizer.save_pretrained(tmp_path)
+    with pytest.raises(va.VariataError, match="one way only"):
+        BackTranslate(model=tmp_path, back_model=tmp_path)("a big house")
+    step = BackTranslate(model=tmp_path, back_model=FLAN, tries=1)
+    assert step("a big house") == "a big house"
+    assert step.verdicts == {"no complete reply": 1}

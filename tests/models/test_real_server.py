@@ -9,9 +9,14 @@ from pathlib import Path
 
 import pytest
 
+import variata as va
+from variata.dataset.generating import generate_rows
 from variata.models.chat import LocalModel
 from variata.models.endpoint import Endpoint
 from variata.transforms.llm import LlmRewrite
+
+# This server decodes greedily at any temperature unless it is told to sample.
+SAMPLING = {"generation_config": '{"do_sample": true}'}
 
 
 @pytest.fixture(scope="module")
@@ -50,11 +55,23 @@ def test_both_back_ends_give_the_same_greedy_replies(url, smol):
     assert weights.shares[1] > 0.5
 
 
-def test_a_row_is_rewritten_and_the_reply_is_cached(url, smol):
-    endpoint, row = Endpoint(smol, url, timeout=600), "How do I cancel my card payment of $3.50?"
-    step = LlmRewrite(endpoint, temperature=0)
-    result = step(row)
+def test_a_row_is_rewritten_and_the_replies_are_cached(url, smol):
+    endpoint = Endpoint(smol, url, timeout=600, settings=SAMPLING)
+    row = va.Example("The parcel from Oslo arrived late and the box was wet.", [(16, 20, "LOC")])
+    step = LlmRewrite(endpoint, tries=20)
+    result, sent = step(row, seed=0), endpoint.sent
     assert result != row
-    assert "$3.50" in result
-    assert step(row) == result
-    assert endpoint.sent == 1
+    assert [result.text[span.start : span.end] for span in result.spans] == ["Oslo"]
+    assert step(row, seed=0) == result
+    assert endpoint.sent == sent
+
+
+@pytest.mark.filterwarnings("ignore::variata.dataset.ShortfallWarning")
+def test_rows_are_generated(url, smol):
+    texts = ["tasty soup", "a spicy curry", "he scored a goal", "the tennis final"]
+    data = {"text": texts, "label": ["food", "food", "sport", "sport"]}
+    endpoint = Endpoint(smol, url, concurrency=1, timeout=600, settings=SAMPLING)
+    new = generate_rows(data, endpoint, copies=2, originals=False, embedder=None)
+    assert new["text"]
+    assert not set(new["text"]) & set(texts)
+    assert [chance >= 0.5 for chance in new["p_food"]] == [y == "food" for y in new["label"]]

@@ -97,6 +97,8 @@ def generate(
 
     refuse_overwrite([output], [file])
     options = given(embedder=embedder if check else "", **prompts.keywords())
+    if not soft_labels:
+        options["soft_prefix"] = None
     recipe = Recipe(
         copies,
         seed,
@@ -104,7 +106,6 @@ def generate(
         source_column=source_column,
         copy_column=copy_column,
         **options,
-        **({} if soft_labels else {"soft_prefix": None}),
     )
     writer_model = server.build(model)
     with (

@@ -47,6 +47,12 @@ def _originals(groups: list[Any], is_original: list[bool]) -> Indices:
 class Vetting:
     """Judges every copy. `dropped` counts the reasons, and `pieces` gives the rows that stay."""
 
+    corpus: Corpus
+    kept: Flags
+    dropped: Counter[str]
+    copies: int
+    checks_labels: bool
+
     def __init__(
         self,
         corpus: Corpus,

@@ -51,12 +51,3 @@ def lemmas(word: str) -> frozenset[str]:
     """The word and all that it could be an English form of."""
     forms = (form for pos in wordnet.PARTS_OF_SPEECH for form in wordnet.base_forms(word, pos))
     return frozenset([word, *forms])
-
-
-@lru_cache(maxsize=2**16)
-def opposites(word: str) -> frozenset[str]:
-    return wordnet.antonyms(word, indirect=True)
-
-
-def are_opposed(one: str, other: str) -> bool:
-    return bool(opposites(one) & lemmas(other) or opposites(other) & lemmas(one))

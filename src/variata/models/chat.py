@@ -95,12 +95,11 @@ def _weigh(model: Loaded, prompt: list[int], answers: Sequence[str]) -> Weights 
     width = max(map(len, spelled))
     if len(prompt) + width > model.most_tokens:
         return None
-    # The prompt is read once, and all answers continue from it.
-    past = network.base_model(torch.tensor([prompt[:-1]], device=device), use_cache=True)
-    past.past_key_values.batch_repeat_interleave(len(spelled))
-    padded = [[prompt[-1], *ids, *[0] * (width - len(ids))] for ids in spelled]
+    padded = [[*prompt, *ids, *[0] * (width - len(ids))] for ids in spelled]
     tokens = torch.tensor(padded, device=device)
-    logits = network(tokens[:, :-1], past_key_values=past.past_key_values).logits
-    logs = logits.float().log_softmax(-1).gather(2, tokens[:, 1:, None])[..., 0]
+    # Answers of one token all need the same pass.
+    distinct, places = tokens[:, :-1].unique(dim=0, return_inverse=True)
+    logits = network(distinct, use_cache=False, logits_to_keep=width).logits[places, -width:]
+    logs = logits.float().log_softmax(-1).gather(2, tokens[:, -width:, None])[..., 0]
     totals = torch.stack([logs[line, : len(ids)].sum() for line, ids in enumerate(spelled)])
     return Weights(totals.double().softmax(0).tolist())

@@ -173,7 +173,13 @@ class Endpoint(LanguageModel):
 def _is_plain_address(url: str) -> bool:
     try:
         parts = urlsplit(url)
-        extras = "@" in parts.netloc or parts.query or parts.fragment or parts.port == 0
+        extras = (
+            "@" in parts.netloc
+            or parts.query
+            or parts.fragment
+            or parts.port == 0
+            or len(url.split()) > 1
+        )
     except ValueError:
         return False
     return parts.scheme in ("http", "https") and bool(parts.hostname) and not extras

@@ -50,7 +50,8 @@ def sample(
     for group, inputs in by_length(model, [rows[n] for n in usable], left=continues, scale=2):
         members = [usable[n] for n in group]
         settings = type(network.generation_config)(**network.generation_config.to_diff_dict())
-        settings.update(**_GREEDY, max_new_tokens=max(limits[n] for n in members))
+        # One more, as some models force an end there, which would hide that the text was cut off.
+        settings.update(**_GREEDY, max_new_tokens=1 + max(limits[n] for n in members))
         settings.update(eos_token_id=stops, pad_token_id=tokenizer.pad_token_id or stops[0])
         noise = [_noise([seeds[n] for n in members], temperature)] if temperature else []
         written = network.generate(**inputs, generation_config=settings, logits_processor=noise)
@@ -67,7 +68,6 @@ _GREEDY = {
     "num_beams": 1,
     "num_return_sequences": 1,
     "max_length": None,
-    "forced_eos_token_id": None,  # It would make a text that was cut off look complete.
 }
 
 

@@ -14,15 +14,11 @@ from variata.engine.jit import Array
 from variata.engine.marks import FROZEN, LABELLED, any_marked
 from variata.engine.remap import NO_TOKEN
 from variata.engine.screen import Edit
+from variata.lexicons.sentences import sentence_breaks
 
 Range = tuple[int, int]
 
 _WHOLE = re.compile(r"\S(?:.*\S)?", re.DOTALL)
-# A stop after a capital and up to two letters is taken for an abbreviation, as in "Dr. Lee".
-_SENTENCE = re.compile(
-    r"\S.*?(?:(?<!\b[A-Z])(?<!\b[A-Z]\w)(?<!\b[A-Z]\w\w)(?<!\.\w)[.!?](?=\s)|[。！？]|$)",
-    re.MULTILINE,
-)
 _MARK = r".,;:!?()\[\]\"“”"
 _TOKEN = re.compile(rf"[{_MARK}]|[^\s{_MARK}](?:\S*[^\s{_MARK}])?")
 _SPACED_LETTER = r"[^\W\u0e00-\u0eff\u2e80-\u9fff]"
@@ -77,9 +73,12 @@ def passages(batch: Batch, marks: Array, rows: Sequence[int], sentences: bool) -
     for row in rows:
         begin, stop = int(batch.starts[row]), int(batch.starts[row + 1]) - 1
         tokenised = batch.tokens is not None and np.ptp(batch.tokens.firsts[row : row + 2]) > 0
-        pattern = _SENTENCE if sentences and not tokenised else _WHOLE
-        for match in pattern.finditer(hidden, begin, stop):
-            start, end = match.start(), match.start() + len(match[0].rstrip())
+        breaks = list(sentence_breaks(hidden[begin:stop])) if sentences and not tokenised else []
+        parts = (
+            _WHOLE.search(hidden, begin + a, begin + b) for a, b in _between(breaks, stop - begin)
+        )
+        for match in filter(None, parts):
+            start, end = match.span()
             edges = np.flatnonzero(np.diff(held[start:end], prepend=False, append=False)).tolist()
             kept = list(zip(edges[::2], edges[1::2], strict=True))
             labels = [labels_in(start + a, start + b) for a, b in kept]

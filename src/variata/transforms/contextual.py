@@ -19,13 +19,9 @@ from variata.engine.keys import uniforms
 from variata.engine.marks import LABELLED
 from variata.engine.screen import Edit
 from variata.engine.sites import GAP
-from variata.lexicons.content_words import (
-    are_opposed,
-    function_words,
-    is_plain,
-    lemmas,
-    usual_class,
-)
+from variata.lexicons.antonyms import are_opposed
+from variata.lexicons.content_words import function_words, is_plain, lemmas, usual_class
+from variata.lexicons.english import takes_an
 from variata.lexicons.stopwords import language_code
 from variata.models import EMBEDDER, MASKED_LM, Candidate, embed, fill_masks
 from variata.models.meaning import tone_axis
@@ -35,7 +31,6 @@ from variata.transforms.options import option
 from variata.transforms.sitewise import Rated
 
 _ARTICLE = re.compile(r"\b(an?) +$", re.IGNORECASE)
-_VOWEL_SOUND = re.compile(r"hour|honest|hono|heir|(?!uni[^mnd]|us[eu]|eu|one|once)[aeiou]")
 _SENTENCE_START = re.compile(r"(\0|[.!?]\s)[\s\"“(]*$")
 _NEARBY = 40  # Characters that are searched around a site.
 _REMEMBERED_WORDS = 50_000
@@ -103,7 +98,7 @@ class Contextual(Rated, abstract=True):
         lots = {}
         for word, chance in offered:
             word = word.lower() if old.istitle() else word
-            agrees = not article or (len(article[1]) == 2) == bool(_VOWEL_SOUND.match(word))
+            agrees = not article or (len(article[1]) == 2) == takes_an(word)
             candidate = Candidate(word, chance)
             if (
                 agrees

@@ -14,7 +14,8 @@ from variata.engine.batch import Batch
 from variata.engine.guards import ANTONYMS
 from variata.engine.jit import Array
 from variata.engine.keys import derive
-from variata.lexicons.content_words import are_opposed, function_words, usual_class
+from variata.lexicons.antonyms import are_opposed
+from variata.lexicons.content_words import function_words, usual_class
 from variata.models import EMBEDDER
 from variata.models.meaning import drift
 from variata.transforms.aligning import (
