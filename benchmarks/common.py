@@ -30,6 +30,7 @@ def texts(folder, corpus, rows):
 def best_seconds(jobs, rounds=5, clock=time.process_time):
     """The best time of each job, taking turns so that all meet the same machine."""
     best = dict.fromkeys(jobs, float("inf"))
+    gc.freeze()  # Or each collection would walk through every imported package.
     for _ in range(rounds + 1):  # One more, as the first may compile.
         for name, job in jobs.items():
             gc.collect()

@@ -88,11 +88,13 @@ def retag(
 ) -> list[str]:
     """Tags for `length` tokens in the scheme of `tags`, whose entities `found` have `moved`."""
     new = [OUTSIDE] * length
-    if not found:
-        return new
-    scheme = _scheme_of(tags, found)
-    previous = (-1, "")
-    for (first, stop), (source, _, kind) in sorted(zip(moved, found, strict=True)):
+    scheme, previous = None, (-1, "")
+    for (first, stop), (source, source_stop, kind) in sorted(zip(moved, found, strict=True)):
+        apart = previous[0] < first and (source == 0 or tags[source - 1] == OUTSIDE)
+        if apart and stop - first == source_stop - source:
+            new[first:stop], previous = tags[source:source_stop], (stop, kind)
+            continue
+        scheme = scheme or _scheme_of(tags, found)
         suffix = f"-{kind}" if kind and scheme is not IO else kind
         opening = scheme.single if stop - first == 1 else scheme.begin
         if scheme is BIO:

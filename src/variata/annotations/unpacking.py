@@ -24,8 +24,10 @@ def unpack(batch: Batch, examples: Sequence[Example], layouts: Sequence[Layout])
     for example, text, at in zip(examples, batch.strings(), batch.starts.tolist(), strict=False):
         result = Example.__new__(Example)  # Valid by construction, so not checked again.
         result.text, result.label = text, example.label
-        result.spans = [Span(next(starts) - at, next(ends) - at, s.label) for s in example.spans]
-        result.tokens, result.tags, result.columns, result.heads = None, None, {}, None
+        result.tokens = result.tags = result.heads = None
+        result.spans, result.columns = [], {}
+        for span in example.spans:
+            result.spans.append(Span(next(starts) - at, next(ends) - at, span.label))
         results.append(result)
     if batch.tokens is not None:
         _unpack_tokens(batch, batch.tokens, batch.spans[count:], examples, layouts, results)
@@ -65,7 +67,8 @@ def _unpack_tokens(
                 next(moved)
         result.tags = None if example.tags is None else example.tags.copy()
         result.heads = None if example.heads is None else example.heads.copy()
-        result.columns = {name: values.copy() for name, values in example.columns.items()}
+        for name, values in example.columns.items():
+            result.columns[name] = values.copy()
 
 
 def _rearrange(
@@ -79,7 +82,10 @@ def _rearrange(
     columns: dict[str, list[Any]] = {}
     for name, layer in layout.layers.items():
         tags = (example.tags or []) if name == TAG else example.columns[name]
-        columns[name] = retag(tags, layer, list(islice(moved, len(layer))), len(sources))
+        if layer:
+            columns[name] = retag(tags, layer, list(islice(moved, len(layer))), len(sources))
+        else:
+            columns[name] = [OUTSIDE] * len(sources)
     for name, values in layout.carried.items():
         fixed = stays_in_place(name)
         chunks = not fixed and name != TAG and is_entity_tags(values) and is_chunk_tags(values)
@@ -95,7 +101,8 @@ def _rearrange(
         for position in extras if "deprel" in columns else ():
             columns["deprel"][position] = "dep"
     result.tags = columns.get(TAG)
-    result.columns = {name: columns[name] for name in example.columns}
+    for name in example.columns:
+        result.columns[name] = columns[name]
 
 
 def _filler(name: str, values: Sequence[Any]) -> str | None:
