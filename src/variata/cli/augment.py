@@ -1,5 +1,6 @@
 """variata augment"""
 
+import secrets
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -11,10 +12,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from variata.cli.options import InputFile, InputOptions, PolicyOptions, Seed
+from variata.cli.presets import PresetOptions, write_added
 from variata.errors import VariataError
 
 if TYPE_CHECKING:
     from variata.formats import FileReport
+    from variata.transforms.base import Transform
 
 _rows = partial(typer.Option, rich_help_panel="Rows to write", show_default=False)
 
@@ -54,6 +57,7 @@ class RowOptions:
 def augment(
     file: InputFile,
     policy: PolicyOptions,
+    preset: PresetOptions,
     rows: RowOptions,
     reading: InputOptions,
     output: Annotated[
@@ -68,25 +72,57 @@ def augment(
     save_policy: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Save the fitted steps for --policy.")
     ] = None,
+    flag_column: Annotated[
+        str,
+        typer.Option(
+            metavar="NAME",
+            help="Is 1 in the rows that a preset's model labelled; '' adds no such column.",
+            rich_help_panel="Presets",
+        ),
+    ] = "model_labelled",
     threads: Annotated[int | None, typer.Option(min=1, help="At most this many.")] = None,
     quiet: Annotated[bool, typer.Option("--quiet", "-q", help="No progress or summary.")] = False,
 ) -> None:
     """Write each row of a file, followed by its new copies."""
+    from variata.dataset.presets import Adding, Typos
     from variata.formats import augment_file
     from variata.formats.streams import refuse_overwrite
 
     if output == "-" and sys.stdout.isatty():
         raise VariataError("name the output file with -o; 'variata preview' shows a few rows")
-    refuse_overwrite([output], [policy.policy])
-    transform = policy.build()
-    with _progress(shown=not quiet and sys.stderr.isatty()) as on_progress:
+    refuse_overwrite([output], [policy.policy, preset.unlabelled, preset.descriptions])
+    output_format = output_format and output_format.lower()
+    chosen = preset.build(policy, reading, rows.copies or None, file)
+    if isinstance(chosen, Adding):
+        refuse_overwrite([output], [file, *(rows.exclude or ())])
+        options = rows.keywords()
+        for name in ("copies", "balance", "distinct", "drop_conflicts", "retries"):
+            if options.pop(name) != getattr(RowOptions, name):
+                raise VariataError(
+                    f"{chosen.name} makes no copies: drop --{name.replace('_', '-')}"
+                )
+        if save_policy:
+            raise VariataError(f"{chosen.name} has no steps to save: drop --save-policy")
+        done = write_added(
+            chosen, file, output, output_format, reading, flag_column=flag_column, **options
+        )
+        if not quiet:
+            print(done, file=sys.stderr)
+        return
+    if isinstance(chosen, Typos) and rows.copies is None:
+        rows.copies = chosen.copies
+    transform = chosen.transform if isinstance(chosen, Typos) else policy.build()
+    with (
+        _seeded(seed, transform) as seed,
+        _progress(shown=not quiet and sys.stderr.isatty()) as on_progress,
+    ):
         report = augment_file(
             file,
             output,
             transform,
             columns=reading.columns(),
             read=reading.read_options(),
-            output_format=output_format and output_format.lower(),
+            output_format=output_format,
             save_policy=save_policy,
             on_progress=on_progress,
             seed=seed,
@@ -97,6 +133,25 @@ def augment(
     summary = [] if quiet else _summary(report, output)
     for line in (*summary, *_warnings(report)):
         print(line, file=sys.stderr)
+
+
+@contextmanager
+def _seeded(seed: int | None, transform: "Transform") -> Iterator[int]:
+    """A model's cached replies are found by the seed, so a run that fails names a drawn one."""
+    drawn = secrets.randbits(32)
+    try:
+        yield drawn if seed is None else seed
+    except BaseException:
+        if seed is None and _asks_a_model(transform):
+            print(f"Pass --seed {drawn} to repeat this run.", file=sys.stderr)
+        raise
+
+
+def _asks_a_model(transform: "Transform") -> bool:
+    from variata.transforms.llm import LlmRewrite
+
+    steps = getattr(transform, "steps", ())
+    return isinstance(transform, LlmRewrite) or any(map(_asks_a_model, steps))
 
 
 @contextmanager

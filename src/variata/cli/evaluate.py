@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from variata.cli.options import InputFile, InputOptions, PolicyOptions
+from variata.cli.presets import PresetOptions
 from variata.cli.trial_options import AsJson, TrialOptions, check_output
 from variata.errors import VariataError
 
@@ -15,13 +16,16 @@ from variata.errors import VariataError
 def evaluate(
     file: InputFile,
     policy: PolicyOptions,
+    preset: PresetOptions,
     trial: TrialOptions,
     reading: InputOptions,
     test: Annotated[
         str | None,
         typer.Option(metavar="FILE", help="Rows to score. Without it, five folds of FILE."),
     ] = None,
-    copies: Annotated[int, typer.Option(min=1, help="New rows for each original.")] = 4,
+    copies: Annotated[
+        int | None, typer.Option(min=1, help="New rows for each original; 4 by default.")
+    ] = None,
     each: Annotated[bool, typer.Option("--each", help="Also try each -t step alone.")] = False,
     seeds: Annotated[int, typer.Option(min=2, help="Paired runs.")] = 5,
     noise: Annotated[
@@ -43,7 +47,9 @@ def evaluate(
 
     settings: dict[str, Any] = trial.settings()
     steps = policy.steps or []
-    policies = {" + ".join(steps) or str(policy.policy): policy.build()}
+    chosen = preset.build(policy, reading, copies, file)
+    name = preset.preset or " + ".join(steps) or str(policy.policy)
+    policies = {name: chosen or policy.build()}
     if each:
         policies |= {step: policy.combine([parse_step(step)]) for step in steps}
     if noise and noisy_test:
@@ -53,12 +59,13 @@ def evaluate(
     elif noise:
         settings["noise"] = None if noise == "none" else parse_step(noise)
     if report:
-        check_output(report, file, test, noisy_test)
+        extra = (str(path) for path in (preset.unlabelled, preset.descriptions) if path)
+        check_output(report, file, test, noisy_test, *extra)
     result = evaluation.evaluate(
         reading.read_examples(file),
         policies,
         test=reading.read_examples(test) if test else None,
-        copies=copies,
+        copies=copies or 4,
         seeds=seeds,
         curve=report is not None,
         **settings,

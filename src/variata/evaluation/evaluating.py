@@ -9,6 +9,7 @@ from typing import Any
 
 from variata.annotations.example import Example
 from variata.dataset import Columns
+from variata.dataset.presets import Preset
 from variata.errors import VariataError
 from variata.evaluation.learners import learner_for
 from variata.evaluation.progress import counting
@@ -79,7 +80,12 @@ def evaluate(
     check_count("seeds", seeds, least=2)
     check_count("seed", seed, least=0)
     pool, task = training_data(train, columns)
-    growers = {name: grower(each, copies, task) for name, each in _named(policy).items()}
+    clean = pool if test is None else _test_rows(test, task, columns, "the test data")
+    growers = {
+        # No text that is scored may reach a preset as unlabelled text.
+        name: grower(each.without(clean) if isinstance(each, Preset) else each, copies, task)
+        for name, each in _named(policy).items()
+    }
     bench = Bench(task, learner_for(learner, task), Store(cache))
     if test is None:
         if not (noise is None or callable(noise)):
@@ -90,7 +96,6 @@ def evaluate(
             for run in range(seeds)
         ]
     else:
-        clean = _test_rows(test, task, columns, "the test data")
         overlap = _warn_of_overlap(pool, clean, task)
         versions = [clean, *_noisy(clean, pool, noise, task, columns)]
         tests = [Tested(version, range(len(version))) for version in versions]

@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any, ClassVar, Self
+from zlib import crc32
 
 import numpy as np
 
@@ -19,7 +20,8 @@ from variata.engine.keys import resolve_seed, uniforms
 from variata.engine.remap import NO_TOKEN
 from variata.engine.tokens import Tokens
 from variata.errors import VariataError
-from variata.transforms import running
+from variata.models import EMBEDDER
+from variata.transforms import new_mentions, running
 from variata.transforms.base import Counts
 from variata.transforms.blocked import is_guarded
 from variata.transforms.buckets import (
@@ -36,6 +38,7 @@ from variata.transforms.options import fitted, option
 from variata.transforms.sitewise import Rated
 
 _STORABLE = (str, int, float, type(None))
+_BARRED = NEGATIONS | VULGAR | PLACEHOLDERS  # No donor may bring these in.
 
 
 class Bucketed(Rated, abstract=True):
@@ -56,7 +59,7 @@ class Bucketed(Rated, abstract=True):
     def count(self, batch: Batch, guards: int) -> Counts:
         found = self.classed(batch, guards)
         texts = batch.slices(found.starts, found.ends)
-        unsafe = is_guarded(texts, guards & (NEGATIONS | VULGAR | PLACEHOLDERS)).tolist()
+        unsafe = is_guarded(texts, guards & _BARRED).tolist()
         donors = zip(found.labels, texts, _tokens_of(batch, found), strict=True)
         return Counter(donor for donor, refused in zip(donors, unsafe, strict=True) if not refused)
 
@@ -181,6 +184,75 @@ class ReplaceMentions(Bucketed):
     """Replace a whole mention by another of its type, with the donor's other columns."""
 
     rate: float = option(default=0.5, low=0, high=1, help="Expected share of mentions.")
+    mentions: Mapping[Label, Sequence[str]] | None = option(
+        default=None, help="Your own list of mentions for each type."
+    )
+    seen: bool = option(default=True, help="Draw the training rows' own mentions too.")
+    unlabelled: Sequence[str] = option(
+        default=(), help="In-domain texts in which a model finds more mentions."
+    )
+    embedder: str = option(default=EMBEDDER, help="The encoder that reads the unlabelled texts.")
+    masked_lm: str | None = option(
+        default=None, help="A masked language model that proposes more one-word mentions."
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for label, texts in (self.mentions or {}).items():
+            if not texts or not all(map(str.strip, texts)):
+                raise VariataError(f"ReplaceMentions: {label!r} has no mentions, or an empty one")
+        if not (self.seen or self.mentions or self._grows):
+            raise VariataError(
+                "ReplaceMentions: seen=False needs mentions, unlabelled or masked_lm"
+            )
+        if not (self.seen or self._grows) and self.donors is None:  # Lists alone need no fit.
+            object.__setattr__(self, "donors", self.with_counts(Counter()).donors)
+
+    @property
+    def _grows(self) -> bool:
+        return bool(self.unlabelled or self.masked_lm)
 
     def classed(self, batch: Batch, guards: int) -> Classed:
         return mentions(batch, guards)
+
+    def count(self, batch: Batch, guards: int) -> Counts:
+        """Growing needs whole rows: they are counted as (None, text, spans)."""
+        counts = super().count(batch, guards)
+        if self._grows:
+            found, texts = self.classed(batch, guards), batch.strings()
+            rows = batch.rows_at(found.starts)
+            bounds = (np.column_stack(found[:2]) - batch.starts[rows, None]).tolist()
+            spans: list[list[Any]] = [[] for _ in texts]
+            for row, (start, end), label in zip(rows.tolist(), bounds, found.labels, strict=True):
+                spans[row].append((start, end, label))
+            counts.update((None, text, tuple(s)) for text, s in zip(texts, spans, strict=True))
+        return counts
+
+    def with_counts(self, counts: Counts) -> Self:
+        own = Counter({key: count for key, count in counts.items() if key[0] is not None})
+        listed = self.mentions or {}
+        types = {label for label, _, _ in own}
+        if own and listed and types.isdisjoint(listed):
+            raise VariataError(
+                f"ReplaceMentions: no class {next(iter(listed))!r} among {sorted(types, key=str)}"
+            )
+        new = [(label, " ".join(text.split())) for label in listed for text in listed[label]]
+        if own and self._grows:
+            # In an order that neither the rows' order nor their sharding decides.
+            keys = sorted(counts.keys() - own, key=lambda key: (crc32(ascii(key).encode()), key[1]))
+            known = {text for _, text, _ in own} | {text for _, text in new}
+            grown = self._grown([Example(text, spans) for _, text, spans in keys])
+            new += [(label, text) for label, text in grown if text not in known]
+        unsafe = is_guarded([text for _, text in new], self.kept_guards & _BARRED) if new else ()
+        donors = own if self.seen else Counter()
+        # A mention that the training rows have keeps its columns from there.
+        taken = {key[:2] for key in donors}
+        pairs = zip(new, unsafe, strict=True)
+        donors.update((*key, ()) for key, refused in pairs if not refused and key not in taken)
+        return super().with_counts(donors)
+
+    def _grown(self, rows: Sequence[Example]) -> new_mentions.Mentions:
+        found = new_mentions.from_masks(rows, self.masked_lm) if self.masked_lm else []
+        if self.unlabelled:
+            found += new_mentions.from_text(rows, self.unlabelled, self.embedder)
+        return found

@@ -1,0 +1,173 @@
+"""Rows that are no copies, written in the shape of a data set."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from variata.annotations.example import Example
+from variata.dataset.copies import Piece
+from variata.dataset.corpus import Batch, Corpus
+from variata.dataset.frames import ArrowTable, PandasTable, PolarsTable
+from variata.dataset.shapes import text as text_shape
+from variata.dataset.shapes.spaced import SpacedShape
+from variata.dataset.shapes.text import TextShape
+from variata.dataset.shapes.tokens import TokenShape
+from variata.dataset.tables import Flags, Indices, Lists, Records, Table, pick, to_list
+from variata.errors import VariataError
+
+
+class Added(NamedTuple):
+    """`source` is the position of a given row of the same class, or with an entity."""
+
+    example: Example
+    source: int
+    is_model_labelled: bool
+
+
+def check_shape(corpus: Corpus) -> None:
+    """Refuse rows with parts that a new text could not be given."""
+    for batch in corpus:
+        shape = batch.shape
+        if type(shape) not in (TextShape, TokenShape, SpacedShape) or len(batch.fields) > 1:
+            raise VariataError("this preset takes one text for each row, not pairs, chats or trees")
+        if getattr(shape, "heads", None) or len(getattr(shape, "spans", ())) > 1:
+            raise VariataError("new rows cannot have dependency heads or several span columns")
+
+
+def appended(
+    corpus: Corpus,
+    added: Sequence[Added],
+    *,
+    originals: bool = True,
+    flag_column: str | None = None,
+    source_column: str | None = None,
+    copy_column: str | None = None,
+) -> Iterator[Piece]:
+    """Each batch, followed by the new rows whose source is in it."""
+    extra = [name for name in (flag_column, source_column, copy_column) if name]
+    shared = _shared_columns(corpus)
+    for batch in corpus:
+        for name in extra:
+            if name in batch.table.names or extra.count(name) > 1:
+                raise VariataError(f"there is already a column {name!r}; choose another name")
+        new = [row for row in added if 0 <= row.source - batch.first < len(batch)]
+        old = np.arange(len(batch) * originals)
+        sources = np.array([row.source - batch.first for row in new], np.int64)
+        source, copy = np.append(old, sources), np.append(0 * old, _turns(sources))
+        changes = _changes(batch, sources, copy[len(old) :] - 1, [row.example for row in new])
+        table = batch.table.expand(source, copy > 0, changes)
+        for name in batch.table.names:
+            if name not in changes and name not in shared:
+                table = _emptied(table, name, copy > 0)
+        flags = np.append(0 * old, np.array([row.is_model_labelled for row in new], np.int64))
+        columns = (flag_column, flags), (source_column, source + batch.first), (copy_column, copy)
+        for column, numbers in columns:
+            table = table.with_column(column, numbers) if column else table
+        yield Piece(table, source + batch.first, copy)
+
+
+def _turns(sources: Indices) -> Indices:
+    """Counts each source's new rows from 1."""
+    counters: defaultdict[int, int] = defaultdict(int)
+    turns = np.zeros(len(sources), np.int64)
+    for place, source in enumerate(sources.tolist()):
+        turns[place] = counters[source] = counters[source] + 1
+    return turns
+
+
+def _shared_columns(corpus: Corpus) -> set[str | None]:
+    """The label, and columns that follow from it. An id or a date would be false of a new text."""
+    values: defaultdict[str, dict[str, str]] = defaultdict(dict)
+    varied, classes, rows = {"comments"}, set(), 0
+    label, has_entities = None, False
+    for batch in corpus:
+        label = batch.shape.label
+        has_entities |= any(
+            isinstance(row, Example) and bool(row.tags or row.spans)
+            for row in to_list(batch.fields[0])
+        )
+        # Rows with entities are not added by class, so their class is unknown too.
+        keys = [""] * len(batch) if has_entities else list(map(repr, batch.labels()))
+        classes.update(keys)
+        rows += len(batch)
+        for name in set(batch.table.names) - varied:
+            cells = zip(keys, map(repr, batch.table.values(name)), strict=True)
+            if any(values[name].setdefault(key, cell) != cell for key, cell in cells):
+                varied.add(name)
+    shared = set(values) - varied if rows > len(classes) else set()
+    return {*shared} if has_entities else {*shared, label}
+
+
+def _changes(batch: Batch, source: Indices, copy: Indices, rows: list[Example]) -> dict[str, Any]:
+    shape, table = batch.shape, batch.table
+    olds = pick(to_list(batch.fields[0]), source)
+    field = list(map(_like, olds, rows))
+    if isinstance(shape, TextShape) and shape.spans and rows:
+        # The shape moves a row's own spans, so each source is first given as many as it needs.
+        name, table = shape.spans[0], Lists({n: pick(table.values(n), source) for n in table.names})
+        table.columns[name] = list(map(_span_cell, table.values(name), rows))
+        changes = shape.write(table, np.arange(len(rows)), copy, [field])
+        cells = zip(changes[name], table.values(name), strict=True)
+        return changes | {name: [empty if cell is None else cell for cell, empty in cells]}
+    changes = shape.write(table, source, copy, [field])
+    changes.pop("sent_id", None)
+    return changes
+
+
+def _like(old: str | Example, new: Example) -> str | Example:
+    """`new` with the per-token columns of `old`, all unknown."""
+    if not isinstance(old, Example):
+        return new.text
+    columns = {
+        name: ["_" if isinstance(values[0], str) else None] * len(new.tokens or ())
+        for name, values in old.columns.items()
+    }
+    return Example(new.text, new.spans, new.tokens, new.tags, new.label, columns)
+
+
+def _span_cell(cell: Any, row: Example) -> Any:
+    model = text_shape._span_items(cell)[0]
+    if not isinstance(model, dict):
+        kind = tuple if isinstance(model, tuple) else list
+        return text_shape._with_items(cell, [kind(span) for span in row.spans])
+    if not row.spans and isinstance(cell, dict) and text_shape._offset_keys(cell):
+        return cell | {key: [] for key in model}
+    label = next(key for key in text_shape._LABEL_KEYS if key in model)
+    kept = {*(text_shape._offset_keys(model) or ()), *text_shape._SURFACE_KEYS, "token_start"}
+    blank = {key: value if key in kept else None for key, value in model.items()}
+    return text_shape._with_items(cell, [blank | {label: span.label} for span in row.spans])
+
+
+def _emptied(table: Table, name: str, is_new: Flags) -> Table:
+    """The table with a missing value in this column of each new row."""
+    if not is_new.any():
+        return table
+    if isinstance(table, ArrowTable):
+        import pyarrow as pa
+
+        place = table.names.index(name)
+        column = table.table[place].take(pa.array(np.arange(len(table)), mask=is_new))
+        field = table.table.field(place).with_nullable(True)
+        return ArrowTable(table.table.set_column(place, field, column))
+    if isinstance(table, PolarsTable):
+        import polars as pl
+
+        kept = pl.when(pl.Series(~is_new)).then(table.frame[name]).alias(name)
+        return PolarsTable(table.frame.with_columns(kept))
+    if isinstance(table, PandasTable):
+        frame, place = table.frame.copy(deep=False), table.names.index(name)
+        column = frame.iloc[:, place]
+        # As floats, long whole numbers would lose digits.
+        column = column.convert_dtypes() if column.dtype.kind in "iub" else column
+        frame.isetitem(place, column.mask(is_new))
+        return PandasTable(frame)
+    if isinstance(table, Records):
+        pairs = zip(table.rows, is_new, strict=True)
+        return Records(
+            [r | {name: None} if new and name in r else r for r, new in pairs], table.names
+        )
+    assert isinstance(table, Lists)
+    cells = [None if new else cell for cell, new in zip(table.values(name), is_new, strict=True)]
+    return Lists(table.columns | {name: cells})
