@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from variata.errors import VariataError
 from variata.models.batching import token_ids
@@ -96,7 +96,7 @@ def _weigh(model: Loaded, prompt: list[int], answers: Sequence[str]) -> Weights 
     if len(prompt) + width > model.most_tokens:
         return None
     padded = [[*prompt, *ids, *[0] * (width - len(ids))] for ids in spelled]
-    tokens = torch.tensor(padded, device=device)
+    tokens: Any = torch.tensor(padded, device=device)
     # Answers of one token all need the same pass.
     distinct, places = tokens[:, :-1].unique(dim=0, return_inverse=True)
     logits = network(distinct, use_cache=False, logits_to_keep=width).logits[places, -width:]
