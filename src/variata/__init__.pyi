@@ -5,6 +5,8 @@ from .dataset import augment as augment
 from .dataset import augment_with_report as augment_with_report
 from .dataset import split as split
 from .dataset.generating import generate_rows as generate_rows
+from .dataset.presets import Preset as Preset
+from .dataset.presets import preset as preset
 from .dataset.vetting import filter_copies as filter_copies
 from .engine.screen import Edit as Edit
 from .errors import VariataError as VariataError
