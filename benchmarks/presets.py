@@ -91,7 +91,7 @@ def typos(options):
         noisy = misspelled(test, options.data)
         result = va.evaluate(train, preset("typos"), test=test, noise=noisy, shots=shots).first
         clean, hurt = result.control.score, result.control.noisy_score
-        share = f"{result.noisy.gain / (clean - hurt):.0%}"
+        share = f"{result.noisy.gain / (clean - hurt):.0%}" if clean - hurt >= 1 else "little lost"
         print_row(name, f"{clean:.1f}", f"{hurt:.1f}", result.clean, result.noisy, share)
         sys.stdout.flush()
 

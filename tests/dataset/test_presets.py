@@ -190,13 +190,27 @@ def test_bad_input_is_named(call, message):
 
 
 def test_command_writes_descriptions_but_no_formula(variata):
-    Path("about.csv").write_text("label,text\npositive,tasty\nnegative,=1+1\n")
+    Path("about.csv").write_text("label,description\npositive,tasty\nnegative,=1+1\n")
     variata("augment reviews.csv -o out.csv --preset few-shot --descriptions about.csv")
     assert Path("out.csv").read_text().splitlines()[61:] == [
         "positive,positive,0",
         "tasty,positive,0",
         "negative,negative,0",
     ]
+
+
+def test_command_takes_fasttext_labels(variata):
+    Path("train.txt").write_text("__label__good nice one\n__label__bad poor one\n")
+    variata("augment train.txt -o out.txt --preset few-shot --flag-column=")
+    assert Path("out.txt").read_text().splitlines()[2:] == [
+        "__label__good good",
+        "__label__bad bad",
+    ]
+
+
+def test_a_misspelt_described_label_is_named():
+    with pytest.warns(ShortfallWarning, match="did you mean 'lost_card'"):
+        preset("few-shot", descriptions={"makeTransfer": "pay", "lost_crd": "gone"})(LABELLED)
 
 
 def test_command_tags_conll_and_leaves_other_columns_unknown(models, variata):

@@ -47,7 +47,8 @@ def _fail(message: str, status: int = 1) -> NoReturn:
 
 
 def _show_warning(message: object, *_: Any, **__: Any) -> None:
-    print(f"Warning: {' '.join(str(message).splitlines()).rstrip('.')}.", file=sys.stderr)
+    line = " ".join(str(message).splitlines())
+    print(f"Warning: {line}{'' if line.endswith(('.', '?')) else '.'}", file=sys.stderr)
 
 
 def _reporting(command: Callable[..., None]) -> Callable[..., None]:

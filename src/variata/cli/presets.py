@@ -80,12 +80,16 @@ def read_texts(path: Path, reading: InputOptions, like: str) -> "list[Example]":
 
 
 def _read_descriptions(path: Path) -> dict[Any, list[str]]:
+    from variata.dataset import Columns, Corpus
+    from variata.dataset.columns import find
     from variata.dataset.generating import class_of
     from variata.formats import open_reader
 
     found = defaultdict(list)
     with open_reader(path) as reader:
-        for position, row in enumerate(reader.corpus().examples()):
+        text = find(next(reader.tables()).names, ["description"])
+        corpus = Corpus(reader.tables, Columns(text)) if text else reader.corpus()
+        for position, row in enumerate(corpus.examples()):
             if (label := class_of(row.label, position)) is None:
                 raise VariataError("each row needs a label and a text, in columns of those names")
             found[label].append(row.text)

@@ -32,6 +32,8 @@ def check_shape(corpus: Corpus) -> None:
         shape = batch.shape
         if type(shape) not in (TextShape, TokenShape, SpacedShape) or len(batch.fields) > 1:
             raise VariataError("this preset takes one text for each row, not pairs, chats or trees")
+        if any(getattr(shape, "offsets", ())):
+            raise VariataError("new rows cannot have positions in columns of their own")
         if getattr(shape, "heads", None) or len(getattr(shape, "spans", ())) > 1:
             raise VariataError("new rows cannot have dependency heads or several span columns")
 

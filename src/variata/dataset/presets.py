@@ -62,7 +62,7 @@ class Typos(Preset):
 
     def __init__(self, copies: int = 4) -> None:
         self.copies = _positive("copies", copies)
-        self.transform: Transform = HumanTypos(rate=0.1)
+        self.transform: Transform = HumanTypos(rate=0.1)  # type: ignore[call-arg]
 
     def __call__(self, rows: Sequence[Example], seed: int | None = None) -> list[Example]:
         return list(augment(list(rows), self.transform, self.copies, seed, originals=False))
@@ -95,7 +95,7 @@ class Adding(Preset):
         other._barred = self._barred | {_loose([row]) for row in _bare(scored)}
         return other
 
-    def augment(
+    def augment(  # type: ignore[override]
         self,
         data: Any,
         *,
@@ -201,9 +201,11 @@ class FewShot(Adding):
             texts = [label_words(name)] if self.label_names else []
             texts += self.descriptions.get(label) or self.descriptions.get(name, [])
             about[label] = list(dict.fromkeys(filter(None, texts)))
-        if self.descriptions and used.isdisjoint(self.descriptions):
-            first = next(iter(self.descriptions))
-            raise VariataError(f"no row has the described label {first!r}{suggestion(first, used)}")
+        if unused := [label for label in self.descriptions if label not in used]:
+            problem = f"no row has the described label {unused[0]!r}{suggestion(unused[0], used)}"
+            if len(unused) == len(self.descriptions):
+                raise VariataError(problem)
+            warnings.warn(problem, ShortfallWarning, stacklevel=2)  # A sample may lack a class.
         return about
 
     def _embed(self, texts: Sequence[str]) -> Array:
@@ -298,7 +300,8 @@ def _members(rows: Sequence[Example]) -> dict[str, list[int]]:
     for position, row in enumerate(rows):
         if row.spans or row.tokens is not None:
             raise VariataError("the preset few-shot is for plain texts; for tags or spans, try ner")
-        if (label := class_of(row.label, position)) is not None and row.text.strip():
+        given = row.label[0] if isinstance(row.label, list) and len(row.label) == 1 else row.label
+        if (label := class_of(given, position)) is not None and row.text.strip():
             members[label].append(position)
     if len(members) < 2:
         raise VariataError("the preset few-shot needs two labels or more; see --label-column")
