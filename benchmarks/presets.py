@@ -14,7 +14,6 @@ from pathlib import Path
 from common import arguments, print_header, print_row
 
 import variata as va
-from variata.dataset.presets import preset
 from variata.evaluation.evaluating import OverlapWarning
 
 sys.path.append(str(Path(__file__).parents[1] / "scripts"))
@@ -56,9 +55,9 @@ def few_shot(options):
     for name in ("banking77", "TREC", "SST-2"):
         train, test = load(options, name)
         texts = unlabelled(train, test)[: None if name == "banking77" else 2000]
-        policies = {"few-shot, unlabelled": preset("few-shot", unlabelled=texts)}
+        policies = {"few-shot, unlabelled": va.preset("few-shot", unlabelled=texts)}
         if name == "banking77":
-            policies["few-shot, names alone"] = preset("few-shot")
+            policies["few-shot, names alone"] = va.preset("few-shot")
         gains(name, va.evaluate(train, policies, test=test, shots=5, noise=None))
 
 
@@ -66,7 +65,7 @@ def ner(options):
     print_header("50 sentences", "Added", "Rows", "Control", "F1", "Gain")
     train, test = load(options, "MIT Restaurant")
     texts = unlabelled(train, test)
-    policies = {"ner": preset("ner", unlabelled=texts), "ReplaceMentions": va.ReplaceMentions()}
+    policies = {"ner": va.preset("ner", unlabelled=texts), "ReplaceMentions": va.ReplaceMentions()}
     gains("MIT Restaurant", va.evaluate(train, policies, test=test, rows=50, noise=None))
 
 
@@ -89,7 +88,7 @@ def typos(options):
     for name, shots in (("TREC", None), ("SST-2", None), ("banking77", 20)):
         train, test = load(options, name)
         noisy = misspelled(test, options.data)
-        result = va.evaluate(train, preset("typos"), test=test, noise=noisy, shots=shots).first
+        result = va.evaluate(train, va.preset("typos"), test=test, noise=noisy, shots=shots).first
         clean, hurt = result.control.score, result.control.noisy_score
         share = f"{result.noisy.gain / (clean - hurt):.0%}" if clean - hurt >= 1 else "little lost"
         print_row(name, f"{clean:.1f}", f"{hurt:.1f}", result.clean, result.noisy, share)
