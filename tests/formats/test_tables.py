@@ -32,7 +32,7 @@ def cells(path, **dialect):
         CLEAN.encode("utf-8-sig"),
         CLEAN.encode("utf-16"),
         CLEAN.encode("cp1252"),
-        gzip.compress(CLEAN.encode()),
+        gzip.compress(CLEAN.encode(), mtime=0),
         CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("\n", "\r"),
         CLEAN.removesuffix("\n"),
@@ -130,7 +130,7 @@ def test_no_header(run):
         ('text,label\nfine,a\n"never closed,b\nnext,c\n', "line 3: a quotation mark"),
         ("text,label\n", "no rows"),
         ("", "no rows"),
-        (gzip.compress(CLEAN.encode())[:-9], "cut short"),
+        (gzip.compress(CLEAN.encode(), mtime=0)[:-9], "cut short"),
         ('text,spans\nfine,[]\nab,"[[0, 9, ""X""]]"\n', "line 3: .*outside its text"),
     ],
 )

@@ -38,7 +38,7 @@ class _CompileNote(event.Listener):
         pass
 
 
-event.register("numba:compile", _CompileNote())
+event.register("numba:compile", _CompileNote())  # type: ignore[no-untyped-call]
 
 
 @cache

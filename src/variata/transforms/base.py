@@ -19,7 +19,7 @@ from variata.engine.keys import GATE, as_int64, resolve_seed, uniforms
 from variata.engine.protection import Matcher
 from variata.errors import VariataError
 from variata.transforms import running
-from variata.transforms.options import fitted, option, validate
+from variata.transforms.options import option, validate
 from variata.transforms.outcome import Outcome
 from variata.transforms.unspaced import UNSPACED_PHRASE
 
@@ -36,7 +36,7 @@ def kebab(name: str) -> str:
     return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "-", name).lower()
 
 
-@dataclass_transform(frozen_default=True, kw_only_default=True, field_specifiers=(option, fitted))
+@dataclass_transform(frozen_default=True, kw_only_default=True, field_specifiers=(option,))
 class _Fields:
     """Makes every subclass a frozen dataclass."""
 

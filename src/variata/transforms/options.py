@@ -39,9 +39,9 @@ def option(
     return dataclasses.field(default=default, kw_only=kw_only, metadata=metadata)
 
 
-def fitted(*, default: None = None, kw_only: bool = True) -> Any:
+def fitted() -> Any:
     """Declare state that `fit` sets and `save` stores: plain JSON values or NumPy arrays."""
-    return dataclasses.field(default=default, kw_only=kw_only, metadata={"fitted": True})
+    return dataclasses.field(default=None, kw_only=True, metadata={"fitted": True})
 
 
 @cache

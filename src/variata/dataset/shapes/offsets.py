@@ -70,10 +70,11 @@ def _readings(start: str, names: Sequence[str]) -> Iterator[OffsetColumns]:
     ends = [name for name in names if name != start and _END.sub("", name, count=1) == stem]
     surfaces = [name for name in names if name not in (start, *ends)]
     for surface in (*surfaces, None):
-        for end in ends or ([None] if surface else []):
+        for end in ends:
             yield OffsetColumns(start, end, surface, inclusive=False)
-            if end:
-                yield OffsetColumns(start, end, surface, inclusive=True)
+            yield OffsetColumns(start, end, surface, inclusive=True)
+        if surface and not ends:
+            yield OffsetColumns(start, None, surface, inclusive=False)
 
 
 def offset_columns(table: Table, text: str) -> list[OffsetColumns]:
