@@ -1,11 +1,14 @@
 import json
 import re
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import variata as va
 from variata.transforms.options import fitted, from_text, options_of
+
+STORED = Path(__file__).parent.parent / "policies"
 
 
 class WithArray(va.WordTransform):
@@ -83,3 +86,16 @@ def test_a_function_cannot_be_saved(tmp_path):
 )
 def test_options_from_the_command_line(cls, name, text, value):
     assert from_text(next(o for o in options_of(cls) if o.name == name), text) == value
+
+
+@pytest.mark.parametrize("path", sorted(STORED.glob("version-*.json")), ids=lambda path: path.name)
+def test_a_stored_policy_of_each_format_opens_and_gives_its_seeded_outputs(path):
+    """These files stand for what users have saved, so they are never written again."""
+    lines = path.with_name(f"{path.stem}-outputs.jsonl").read_text("utf-8").splitlines()
+    policy = va.load(path)
+    assert policy.protect == ("Acme Corp", re.compile(r"SKU-\w+"))
+    for step, line in zip(policy.steps, lines, strict=True):
+        before, row_id, after = (
+            va.Example(**item) if isinstance(item, dict) else item for item in json.loads(line)
+        )
+        assert step(before, seed=1, ids=row_id) == after

@@ -19,7 +19,7 @@ from variata.transforms.base import Transform
 
 MAX_COPIES = 100_000
 MAX_RETRIES = 1_000
-_FORMULA_STARTS = frozenset("=+-@")
+FORMULA_STARTS = frozenset("=+-@")
 
 
 def _check_count(name: str, value: object, limit: int) -> None:
@@ -220,7 +220,7 @@ def _undo_formulas(batch: Batch, draft: Draft, source: Indices) -> None:
     olds = [to_list(field) for field in batch.fields]
     for old, new in zip(olds, draft.fields, strict=True):
         starts = [(r if type(r) is str else text_of(r) or "").lstrip()[:1] for r in new]
-        for index in [i for i, start in enumerate(starts) if start in _FORMULA_STARTS]:
+        for index in [i for i, start in enumerate(starts) if start in FORMULA_STARTS]:
             original = old[source[index]]
             before, after = text_of(original) or "", text_of(new[index]) or ""
             if after[0] != before[:1] or not before.lstrip().startswith(starts[index]):

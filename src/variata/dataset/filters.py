@@ -17,7 +17,7 @@ def _exact(row: Row) -> int:
     return hash(tuple(text_of(text) for text in row if text is not None))
 
 
-def _loose(texts: Iterable[Any]) -> int:
+def loose_hash(texts: Iterable[Any]) -> int:
     """Equal for texts that differ only in case, spacing or Unicode form."""
     joined = "\0".join(text_of(text) or "" for text in texts if text is not None)
     return hash("".join(unicodedata.normalize("NFKC", joined).casefold().split()))
@@ -38,7 +38,9 @@ class Filter:
     ) -> None:
         self.distinct = distinct
         self.compares = distinct or drop_conflicts
-        self.excluded = {_loose(row) for test in exclude for batch in test for row in batch.rows()}
+        self.excluded = {
+            loose_hash(row) for test in exclude for batch in test for row in batch.rows()
+        }
         self.originals: dict[int, object] = {}
         self.copies: dict[int, object] = {}
         for batch in corpus if self.compares else ():
@@ -56,8 +58,8 @@ class Filter:
     def allows(self, row: Row, label: Any, siblings: set[int]) -> bool:
         """Compare with the test set, the originals and the other copies of the same row."""
         if self.excluded:
-            alone = [_loose([text]) for text in row if text] if len(row) > 1 else []
-            if not self.excluded.isdisjoint([_loose(row), *alone]):
+            alone = [loose_hash([text]) for text in row if text] if len(row) > 1 else []
+            if not self.excluded.isdisjoint([loose_hash(row), *alone]):
                 return False
         if not self.compares:
             return True

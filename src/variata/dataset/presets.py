@@ -18,9 +18,9 @@ from variata.dataset.appending import Added, appended, check_shape
 from variata.dataset.augmenting import ShortfallWarning, augment
 from variata.dataset.columns import Columns
 from variata.dataset.containers import container_of
-from variata.dataset.copies import _FORMULA_STARTS, Piece
+from variata.dataset.copies import FORMULA_STARTS, Piece
 from variata.dataset.corpus import Corpus
-from variata.dataset.filters import _loose
+from variata.dataset.filters import loose_hash
 from variata.dataset.generating import class_of
 from variata.dataset.mining import label_words, surest
 from variata.engine.jit import Array
@@ -62,7 +62,7 @@ class Typos(Preset):
 
     def __init__(self, copies: int = 4) -> None:
         self.copies = _positive("copies", copies)
-        self.transform: Transform = HumanTypos(rate=0.1)  # type: ignore[call-arg]
+        self.transform: Transform = HumanTypos(rate=0.1)
 
     def __call__(self, rows: Sequence[Example], seed: int | None = None) -> list[Example]:
         return list(augment(list(rows), self.transform, self.copies, seed, originals=False))
@@ -92,7 +92,7 @@ class Adding(Preset):
 
     def without(self, scored: Any) -> Self:
         other = shallow_copy(self)  # It shares the vectors.
-        other._barred = self._barred | {_loose([row]) for row in _bare(scored)}
+        other._barred = self._barred | {loose_hash([row]) for row in _bare(scored)}
         return other
 
     def augment(  # type: ignore[override]
@@ -136,11 +136,11 @@ class Adding(Preset):
             names |= {str(number): name for number, name in enumerate(recorded or ())}
         added = self._checked(list(corpus.examples()), names)
         if no_formulas:
-            added = [row for row in added if row.example.text.lstrip()[0] not in _FORMULA_STARTS]
+            added = [row for row in added if row.example.text.lstrip()[0] not in FORMULA_STARTS]
         return appended(corpus, added, **options)
 
     def _checked(self, rows: Sequence[Example], names: Mapping[str, str]) -> list[Added]:
-        added = [a for a in self.added(rows, names) if _loose([a.example]) not in self._barred]
+        added = [a for a in self.added(rows, names) if loose_hash([a.example]) not in self._barred]
         if self.unlabelled and not any(row.is_model_labelled for row in added):
             message = "no unlabelled text was added: each repeats a given row or fits no class"
             warnings.warn(message, ShortfallWarning, stacklevel=3)
@@ -148,8 +148,8 @@ class Adding(Preset):
 
     def _fresh(self, rows: Sequence[Example], most: int) -> list[Example]:
         """Distinct unlabelled rows that `rows` lack; a fixed sample if there are too many."""
-        taken = self._barred | {_loose([row]) for row in rows}
-        distinct = {_loose([row]): row for row in reversed(self.unlabelled)}
+        taken = self._barred | {loose_hash([row]) for row in rows}
+        distinct = {loose_hash([row]): row for row in reversed(self.unlabelled)}
         fresh = [row for key, row in distinct.items() if key not in taken]
         return sorted(fresh, key=lambda row: crc32(row.text.encode(errors="replace")))[:most]
 
