@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from variata.evaluation.tasks import Answer, Task
 from variata.extras import require
 
-Floats = NDArray[np.float64]
+Floats = NDArray[np.floating[Any]]
 HELPS, HURTS, UNCLEAR = "helps", "hurts", "no clear effect"
 
 
