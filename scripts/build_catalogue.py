@@ -1,10 +1,14 @@
-"""Write docs/catalogue.md from the transforms' own options and seeded examples."""
+"""Write docs/catalogue.md and the examples of `variata list` by running each transform."""
 
 import difflib
+import json
 import sys
 from pathlib import Path
 
 from variata.annotations.example import Example
+from variata.cli.display import labels
+from variata.cli.listing import EXAMPLES_FILE
+from variata.dataset.corpus import text_of
 from variata.transforms.base import Transform
 from variata.transforms.options import options_of
 from variata.transforms.registry import registry
@@ -58,10 +62,17 @@ def catalogue():
     return "\n".join(parts)
 
 
+def listed_examples():
+    lines = []
+    for name, cls in sorted(registry().items(), key=lambda item: item[1].__module__):
+        rows = [[text_of(row), labels(row)] for row in cls.demo()[1:]]
+        lines.append(f"{json.dumps(name)}: {json.dumps(rows)}")
+    return "{\n" + ",\n".join(lines) + "\n}\n"
+
+
 if __name__ == "__main__":
-    if "--check" not in sys.argv:
-        PAGE.write_text(catalogue(), encoding="utf-8")
-    else:
-        old, new = PAGE.read_text(encoding="utf-8"), catalogue()
-        print("\n".join(difflib.unified_diff(old.splitlines(), new.splitlines(), n=1)))
-        sys.exit(old != new)
+    for path, new in ((PAGE, catalogue()), (EXAMPLES_FILE, listed_examples())):
+        if "--check" not in sys.argv:
+            path.write_text(new, encoding="utf-8")
+        elif (old := path.read_text(encoding="utf-8")) != new:
+            sys.exit("\n".join(difflib.unified_diff(old.splitlines(), new.splitlines(), n=1)))

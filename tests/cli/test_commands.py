@@ -178,8 +178,9 @@ def test_preview_uses_colour_and_keeps_text_as_text():
 
 def test_list_shows_every_step_and_one_steps_options():
     shown = variata("list").stdout
-    assert all(f"{name}  " in shown for name in registry())
-    assert shown.count("\n -> ") == len(registry())
+    bundled = [name for name, cls in registry().items() if cls.__module__.startswith("variata.")]
+    assert all(f"{name}  " in shown for name in bundled)
+    assert shown.count("\n -> ") == len(bundled)
     assert "layout" in variata("list keyboard-typo").stdout
 
 

@@ -1,5 +1,7 @@
 """variata list"""
 
+import json
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -8,6 +10,9 @@ if TYPE_CHECKING:
     from rich.console import Console
 
     from variata.transforms.base import Transform
+
+# Written by scripts/build_catalogue.py, as running every step would first compile them all.
+EXAMPLES_FILE = Path(__file__).with_name("examples.json")
 
 
 def list_transforms(
@@ -22,26 +27,27 @@ def list_transforms(
 
     screen = Screen()
     chosen = transform_class(name) if name else None
-    for kebab, cls in registry().items():
-        if chosen in (None, cls):
-            _show_example(screen, kebab, cls)
+    known = registry()
+    for kebab, rows in json.loads(EXAMPLES_FILE.read_bytes()).items():
+        if chosen in (None, known[kebab]):
+            _show_example(screen, kebab, known[kebab], rows)
     if chosen:
         _show_options(screen, chosen)
     else:
         screen.print("'variata list STEP' shows a step's options.", style="dim")
 
 
-def _show_example(screen: "Console", name: str, cls: "type[Transform]") -> None:
+def _show_example(
+    screen: "Console", name: str, cls: "type[Transform]", rows: list[list[str]]
+) -> None:
     from rich.text import Text
 
-    from variata.cli.display import labels, visible
-    from variata.dataset.corpus import text_of
+    from variata.cli.display import visible
 
     screen.print(Text.assemble((name, "bold"), "  ", cls.summary()), soft_wrap=True)
-    _, before, after = cls.demo()
-    for margin, row, style in (("   ", before, ""), (" ->", after, "green")):
-        note = f"  ({labels(row)})" if labels(row) else ""
-        body = Text.assemble(margin, " ", (visible(text_of(row) or ""), style), (note, "cyan"))
+    for margin, (text, labels), style in zip(("   ", " ->"), rows, ("", "green"), strict=True):
+        note = f"  ({labels})" if labels else ""
+        body = Text.assemble(margin, " ", (visible(text), style), (note, "cyan"))
         screen.print(body, soft_wrap=True)
     screen.print()
 

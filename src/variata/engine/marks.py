@@ -35,6 +35,10 @@ def _load_eight(marks: Array, at: int) -> int:
 @inlined
 def marks_in(marks: Array, start: int, end: int) -> int:
     """All marks of the range, read eight at a time; `marks` has that many spare bytes."""
+    if 0 <= end - start < 8:  # Most words, and most have no mark.
+        short = _load_eight(marks, start) & ((1 << 8 * (end - start)) - 1)
+        if short == 0:
+            return 0
     found = 0
     while start < end:
         eight = _load_eight(marks, start)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from variata.engine.amounts import ELIGIBLE, END, KEY, ORDINAL, ROW, SITE_COLUMNS, START, WORDS
-from variata.engine.chars import ALNUM, DIGIT, DOT, EXTEND, JOINER, SIGN, UNSPACED, VISIBLE
+from variata.engine.chars import ALNUM, DIGIT, DOT, EXTEND, JOINER, SIGN, UNSPACED, VISIBLE, kind_at
 from variata.engine.guards import (
     NEGATIONS,
     PLACEHOLDERS,
@@ -43,6 +43,32 @@ def _is_eligible(text: Array, marks: Array, start: int, end: int, unit: int, avo
     # The s of a tokenised 's is not a word of its own.
     clitic = (unit == WORD) & is_apostrophe(text[np.uint64(start - 1)]) & (end - start <= 2)
     return not (clitic | (marks_in(marks, start, end) & (avoid | FROZEN) != 0))
+
+
+@inlined
+def _take_sites(
+    chars: Array, blocked: Array, text: Array, marks: Array, bounds: Array, words: int,
+    drawn: Array, sites: Array, total: int, row: int, key: int, rate: float,
+    every: bool, unit: int, avoid: int, negations: bool, joiners: bool,
+) -> tuple[int, int]:  # fmt: skip
+    """Examine `every` word or only the drawn ones. Returns the new total and the eligible."""
+    eligible, joiner = 0, -1
+    for place in range(words if every else _draw_words(words, key, rate, drawn)):
+        word = place if every else drawn[np.uint64(place)]
+        start, end = bounds[np.uint64(2 * word)], bounds[np.uint64(2 * word + 1)]
+        if negations:
+            if joiners and every and joiner < start:  # One long search beats one in each word.
+                joiner = start
+                while not kind_at(chars, text, joiner) & JOINER and text[np.uint64(joiner)]:
+                    joiner += 1
+            guard_negation(chars, text, start, end, marks, blocked, joiners and joiner < end)
+        if end != SKIP and _is_eligible(text, marks, start, end, unit, avoid):
+            site, site_key = np.uint64(total), draw(key, word)
+            sites[site, START], sites[site, END], sites[site, ROW] = start, end, row
+            sites[site, KEY], sites[site, ORDINAL] = site_key, word
+            total += uniform(site_key) < rate
+            eligible += 1
+    return total, eligible
 
 
 @kernel
@@ -94,16 +120,8 @@ def find_sites(
                 count = cut_words(chars, text, bounds, count, marks, unit == WORD, pieces)
                 negations = False
             counts[row, WORDS] = count // 2
-        every = tally or rate >= 1
-        for place in range(count // 2 if every else _draw_words(count // 2, key, rate, pieces)):
-            word = place if every else pieces[np.uint64(place)]
-            start, end = bounds[np.uint64(2 * word)], bounds[np.uint64(2 * word + 1)]
-            if negations:
-                guard_negation(chars, text, start, end, marks, blocked, joiners)
-            if end != SKIP and _is_eligible(text, marks, start, end, unit, avoid):
-                site, site_key = np.uint64(total), draw(key, word)
-                sites[site, START], sites[site, END], sites[site, ROW] = start, end, row
-                sites[site, KEY], sites[site, ORDINAL] = site_key, word
-                total += uniform(site_key) < rate
-                counts[row, ELIGIBLE] += 1
+        total, counts[row, ELIGIBLE] = _take_sites(
+            chars, blocked, text, marks, bounds, count // 2, pieces, sites, total, row, key, rate,
+            tally or rate >= 1, unit, avoid, negations, joiners,
+        )  # fmt: skip
     return sites[:total], counts

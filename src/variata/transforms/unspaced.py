@@ -7,7 +7,7 @@ import numpy as np
 
 from variata.engine.batch import Batch
 from variata.engine.chars import LETTER, UNSPACED, char_table
-from variata.engine.jit import Array
+from variata.engine.jit import Array, kernel
 from variata.engine.marks import TOKEN
 
 _PHRASE = 5  # The engine takes a shorter run for one word.
@@ -19,9 +19,19 @@ class UnspacedTextWarning(UserWarning):
     pass
 
 
+@kernel
+def _may_be_unspaced(text: Array) -> bool:
+    """Ranges, unlike a table, can be tested many characters at a time."""
+    found = False
+    for at in range(len(text)):
+        found |= (text[at] >= 0x0E00) & (text[at] < 0x1A00)
+        found |= (text[at] >= 0x2E80) & (text[at] < 0xFB00) | (text[at] >= 0x20000)
+    return found
+
+
 def warn_if_unspaced(batch: Batch, marks: Array) -> None:
     """Warn if most letters of some row are in unspaced phrases. Python shows this once."""
-    if not np.bitwise_or.reduce(char_table().take(batch.text[::_PHRASE])) & UNSPACED:
+    if not _may_be_unspaced(batch.text):
         return
     kinds = char_table().take(batch.text)
     loose = (kinds & (LETTER | UNSPACED) == LETTER | UNSPACED) & (marks[: len(kinds)] & TOKEN == 0)
