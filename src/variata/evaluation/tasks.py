@@ -8,10 +8,10 @@ from typing import Any
 from variata.annotations.example import Example
 from variata.annotations.schemes import OUTSIDE, entities, is_entity_tags
 from variata.errors import RowError, VariataError
+from variata.transforms.tagger import PUNCTUATION
 
 # A word, or one other character. Not \w, which would cut words at Indic and Thai vowel signs.
-_PUNCTUATION = r"!-/:-@\[-`{-~¡«»¿\u2010-\u2027\u3001-\u3011\uff01-\uff0f\uff1a-\uff1f"
-WORD = re.compile(rf"[^\s{_PUNCTUATION}]+|\S")
+WORD = re.compile(rf"[^\s{PUNCTUATION}]+|\S")
 
 Answer = Any  # A class's name, or a list of tags.
 Unit = tuple[Hashable, str]  # What is scored: a place in the row, and a class.

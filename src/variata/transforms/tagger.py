@@ -15,9 +15,9 @@ from variata.extras import require
 from variata.models.batching import by_length, readable
 from variata.models.loading import load
 
-_PUNCTUATION = r"!-/:-@\[-`{-~¡«»¿\u2010-\u2027\u3001-\u3011\uff01-\uff0f\uff1a-\uff1f"
+PUNCTUATION = r"!-/:-@\[-`{-~¡«»¿\u2010-\u2027\u3001-\u3011\uff01-\uff0f\uff1a-\uff1f"
 # A word keeps its inner punctuation, as in "10:30" and "joe's".
-_WORD = re.compile(rf"[^\s{_PUNCTUATION}]+(?:[-'\u2019.:/@_&][^\s{_PUNCTUATION}]+)*|\S")
+_WORD = re.compile(rf"[^\s{PUNCTUATION}]+(?:[-'\u2019.:/@_&][^\s{PUNCTUATION}]+)*|\S")
 _WINDOW = 100  # Words that the encoder reads at once.
 _MOST_WORDS = 20_000  # Labelled words that are learned from.
 
