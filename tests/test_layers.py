@@ -9,7 +9,7 @@ import variata
 
 LAYERS = [
     {"errors", "limits"},
-    {"atomic", "extras"},
+    {"atomic", "collector", "extras"},
     {"engine"},
     {"annotations"},
     {"lexicons"},

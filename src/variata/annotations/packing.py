@@ -1,107 +1,81 @@
-"""Examples into a batch. Tags become spans, so the engine knows no tag scheme."""
+"""Examples into a batch."""
 
 from collections.abc import Sequence
 from itertools import accumulate, chain
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
+from variata.annotations.columns import Column
 from variata.annotations.example import Example
-from variata.annotations.schemes import OUTSIDE, Entity, entities, is_chunk_tags, is_entity_tags
-from variata.annotations.token_tables import NOT_GIVEN, lay_tokens
+from variata.annotations.tagging import ABSENT, TEXTS, VALUES
+from variata.annotations.token_tables import NONE_GIVEN, NOT_GIVEN, TokenTable
 from variata.engine.batch import Batch
 from variata.engine.buffers import lengths_of
 from variata.engine.jit import Array
 from variata.engine.marks import LABELLED
-from variata.engine.remap import NO_TOKEN
-from variata.engine.tokens import TAG, Tokens
+from variata.engine.tokens import TAG
+from variata.errors import RowError
+
+# Kernels check no bounds, so what a user may have altered in an Example is checked again here.
+_ALTERED = "the Example was altered after it was made, and its {} no longer fit"
 
 
-class Layout(NamedTuple):
-    """How a row's per-token values were split up."""
-
-    layers: dict[str, list[Entity]]  # Columns of entity tags, held as spans.
-    carried: dict[str, list[Any]]  # Columns that travel with their tokens.
-    joined: bool  # Whether the text is the tokens with single spaces.
-
-
-_NO_LAYOUT = Layout({}, {}, False)
-
-
-def stays_in_place(column: str) -> bool:
-    """Whether a column describes the position, so that a donor must not overwrite it."""
-    return column == "deprel" or str(column).startswith("_")
-
-
-def _layout(example: Example) -> Layout:
-    if example.tokens is None:
-        return _NO_LAYOUT
-    layers, carried = {}, {}
-    if example.tags is not None:
-        if OUTSIDE in example.tags or is_entity_tags(example.tags):
-            layers[TAG] = entities(example.tags)
-        else:
-            carried[TAG] = example.tags
-    for name, values in example.columns.items():
-        if not stays_in_place(name) and is_entity_tags(values) and not is_chunk_tags(values):
-            layers[name] = entities(values)
-        else:
-            carried[name] = values
-    return Layout(layers, carried, example.text == " ".join(example.tokens))
-
-
-def pack(examples: Sequence[Example]) -> tuple[Batch, list[Layout]]:
+def pack(examples: Sequence[Example], lengths: Array) -> tuple[Batch, TokenTable | None]:
     """The batch's spans are the character spans of all rows, then their entities."""
-    batch = Batch.of([example.text for example in examples])
-    layouts = [_layout(example) for example in examples]
-    spans = [
-        (start + span.start, start + span.end, LABELLED)
-        for example, start in zip(examples, batch.starts.tolist(), strict=False)
-        for span in example.spans
-    ]
-    batch.labels = labels = [span.label for example in examples for span in example.spans]
+    batch = Batch.of([example.text for example in examples], lengths)
+    spans: list[int] = []
+    labels, has_tokens = [], False
+    for row, (example, at) in enumerate(zip(examples, batch.starts.tolist(), strict=False)):
+        has_tokens |= example.tokens is not None
+        for start, end, label in example.spans:
+            if not 0 <= start < end <= len(example.text):
+                raise RowError(row, _ALTERED.format("spans"))
+            spans += (at + start, at + end, LABELLED)
+            labels.append(label)
     if spans:
-        batch.spans = np.array(spans, np.int64)
-    if any(example.tokens is not None for example in examples):
-        labels += _pack_tokens(examples, layouts, batch)
-    return batch, layouts
+        batch.spans, batch.labels = np.array(spans, np.int64).reshape(-1, 3), labels
+    return batch, _pack_tokens(examples, batch) if has_tokens else None
 
 
-def _per_token(rows: Sequence[Sequence[str]], values: Sequence[Sequence[int] | None]) -> Array:
-    filled = (own or [NOT_GIVEN] * len(row) for row, own in zip(rows, values, strict=True))
-    return np.fromiter(chain.from_iterable(filled) if any(values) else (), np.int64)
+def _flat(name: str, rows: Sequence[Any], counts: list[int], filler: Any) -> list[Any]:
+    """One value for each token of the batch; `filler` in the rows that are None."""
+    flat: list[Any] = []
+    for row, (values, count) in enumerate(zip(rows, counts, strict=True)):
+        if values is not None and len(values) != count:
+            raise RowError(row, _ALTERED.format(name))
+        flat += [filler] * count if values is None else values
+    return flat
 
 
-def _pack_tokens(examples: Sequence[Example], layouts: Sequence[Layout], batch: Batch) -> list[str]:
-    """Give the batch its tokens and the spans of their entities, whose labels are returned."""
-    rows = [example.tokens or [] for example in examples]
-    bounds = [0, *accumulate(map(len, rows))]
-    offsets = [
-        None if layout.joined else [start for start, _ in example.token_offsets()]
-        for example, layout in zip(examples, layouts, strict=True)
-    ]
-    ends, labels, separators = list[int](), list[str](), list[int]()
-    for example, layout, offset in zip(examples, layouts, bounds, strict=False):
-        for name, layer in layout.layers.items():
-            for first, stop, kind in layer:
-                ends += (offset + first, offset + stop - 1)
-                labels.append(kind if name == TAG else f"{name}:{kind}")
-                # Without prefixes, only the word between two entities of a type keeps them apart.
-                if example.tags and example.tags[first] == kind and stop < layer[-1][0]:
-                    separators.append(offset + stop)
-    firsts = np.array(bounds, np.int64)
-    owners, heads, anchored, spans = lay_tokens(
-        batch.starts,
-        firsts,
-        lengths_of(list(chain.from_iterable(rows))),
-        _per_token(rows, offsets),
-        _per_token(rows, [example.heads for example in examples]),
-        np.array(ends, np.int64),
+def _column(name: str, rows: Sequence[Any], counts: list[int]) -> Column:
+    values = _flat("tags" if name == TAG else "columns", rows, counts, "_")
+    roles = [ABSENT if not row else TEXTS if isinstance(row[0], str) else VALUES for row in rows]
+    return Column(name, values, None, np.array(roles, np.int8), (row[0] for row in rows if row))
+
+
+def _numbers(name: str, rows: Sequence[Any], counts: list[int]) -> Array:
+    return np.array(_flat(name, rows, counts, NOT_GIVEN), np.int64) if any(rows) else NONE_GIVEN
+
+
+def _pack_tokens(examples: Sequence[Example], batch: Batch) -> TokenTable:
+    rows = [example.tokens or () for example in examples]
+    counts, tokens, offsets = list(map(len, rows)), list[str](), list[Any]()
+    for row, (example, own) in enumerate(zip(examples, rows, strict=True)):
+        tokens += own
+        is_joined = not own or example.text == " ".join(own)
+        offsets.append(None if is_joined else [start for start, _ in example.token_offsets()])
+        if example.heads and max(example.heads) > len(own):
+            raise RowError(row, _ALTERED.format("heads"))
+    tags = [example.tags for example in examples]
+    columns = [_column(TAG, tags, counts)] if any(tags) else []
+    for name in dict.fromkeys(chain.from_iterable(example.columns for example in examples)):
+        columns.append(_column(name, [example.columns.get(name) for example in examples], counts))
+    return TokenTable(
+        batch,
+        np.array([0, *accumulate(counts)], np.int64),
+        lengths_of(tokens),
+        columns,
+        _numbers("tokens", offsets, counts),
+        _numbers("heads", [example.heads for example in examples], counts),
     )
-    if separators:
-        anchored[separators] = True
-    batch.spans = np.concatenate((batch.spans, spans))
-    columns, numbers = [layout.carried for layout in layouts], np.arange(len(heads))
-    no_donors = np.full(len(heads), NO_TOKEN)
-    batch.tokens = Tokens(owners, firsts, columns, heads, anchored, numbers, no_donors)
-    return labels

@@ -10,8 +10,8 @@ from variata.annotations.example import Example
 from variata.dataset.copies import Piece
 from variata.dataset.corpus import Batch, Corpus
 from variata.dataset.frames import ArrowTable, PandasTable, PolarsTable
-from variata.dataset.shapes import text as text_shape
 from variata.dataset.shapes.spaced import SpacedShape
+from variata.dataset.shapes.span_cells import cell_like
 from variata.dataset.shapes.text import TextShape
 from variata.dataset.shapes.tokens import TokenShape
 from variata.dataset.tables import Flags, Indices, Lists, Records, Table, pick, to_list
@@ -109,7 +109,7 @@ def _changes(batch: Batch, source: Indices, copy: Indices, rows: list[Example]) 
     if isinstance(shape, TextShape) and shape.spans and rows:
         # The shape moves a row's own spans, so each source is first given as many as it needs.
         name, table = shape.spans[0], Lists({n: pick(table.values(n), source) for n in table.names})
-        table.columns[name] = list(map(_span_cell, table.values(name), rows))
+        table.columns[name] = list(map(cell_like, table.values(name), rows))
         changes = shape.write(table, np.arange(len(rows)), copy, [field])
         cells = zip(changes[name], table.values(name), strict=True)
         return changes | {name: [empty if cell is None else cell for cell, empty in cells]}
@@ -127,19 +127,6 @@ def _like(old: str | Example, new: Example) -> str | Example:
         for name, values in old.columns.items()
     }
     return Example(new.text, new.spans, new.tokens, new.tags, new.label, columns)
-
-
-def _span_cell(cell: Any, row: Example) -> Any:
-    model = text_shape._span_items(cell)[0]
-    if not isinstance(model, dict):
-        kind = tuple if isinstance(model, tuple) else list
-        return text_shape._with_items(cell, [kind(span) for span in row.spans])
-    if not row.spans and isinstance(cell, dict) and text_shape._offset_keys(cell):
-        return cell | {key: [] for key in model}
-    label = next(key for key in text_shape._LABEL_KEYS if key in model)
-    kept = {*(text_shape._offset_keys(model) or ()), *text_shape._SURFACE_KEYS, "token_start"}
-    blank = {key: value if key in kept else None for key, value in model.items()}
-    return text_shape._with_items(cell, [blank | {label: span.label} for span in row.spans])
 
 
 def _emptied(table: Table, name: str, is_new: Flags) -> Table:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from variata.dataset.collector import rare_collections
+from variata.collector import rare_collections
 from variata.dataset.columns import Columns, find
 from variata.dataset.containers import Container, container_of
 from variata.dataset.copies import Copier, Piece, Settings, Summary

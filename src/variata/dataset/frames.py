@@ -33,6 +33,9 @@ class ArrowTable(Table):
     def head(self, count: int) -> Self:
         return type(self)(self.table.slice(0, count))
 
+    def arrow(self, name: str) -> Any:
+        return self.table[name]
+
     def _strings(self, name: str) -> Any:
         """The column as plain Arrow strings, or None if it holds something else."""
         import pyarrow as pa
@@ -70,7 +73,8 @@ class ArrowTable(Table):
                 plain = self._strings(name) if kind == pa.string_view() else column
                 column = plain.take(source)
             elif self._strings(name) is None:
-                new = self.filled(name, source[is_new], changes[name])
+                new = changes[name]
+                new = self.filled(name, source[is_new], new) if isinstance(new, list) else new
                 column = _merge(column, new, source, is_new)
             else:
                 column = _merge(self._strings(name), changes[name], source, is_new)
@@ -97,14 +101,17 @@ class PandasTable(Table):
     def _column(self, name: str) -> Any:
         return self.frame.iloc[:, self.names.index(name)]
 
-    def _strings(self, name: str) -> Any:
+    def arrow(self, name: str) -> Any:
         column = self._column(name)
         if not str(getattr(column.dtype, "storage", "")).startswith("pyarrow"):
             return None
         import pyarrow as pa
 
-        array = pa.array(column.array)
-        return array if array.type in (pa.string(), pa.large_string()) else None
+        return pa.array(column.array)
+
+    def _strings(self, name: str) -> Any:
+        array = self.arrow(name)
+        return array if str(getattr(array, "type", "")) in ("string", "large_string") else None
 
     def values(self, name: str) -> list[Any]:
         return list(self._column(name).tolist())
@@ -130,13 +137,13 @@ class PandasTable(Table):
             frame = frame.reset_index(drop=True)
         for place in changed:
             name = self.names[place]
-            dtype, strings = self._column(name).dtype, self._strings(name)
-            if strings is None:
-                values = self.merged(name, source, is_new, changes[name])
+            dtype, new = self._column(name).dtype, changes[name]
+            old = self._strings(name) if isinstance(new, list) else self.arrow(name)
+            if old is None:
+                values = self.merged(name, source, is_new, new)
                 dtype = "category" if isinstance(dtype, pd.CategoricalDtype) else dtype
             else:
-                merged = _merge(strings, changes[name], source, is_new)
-                values = dtype.__from_arrow__(merged)
+                values = dtype.__from_arrow__(_merge(old, new, source, is_new))
             column = pd.Series(values, index=frame.index, dtype=dtype)
             frame.insert(place, self.frame.columns[place], column, allow_duplicates=True)
         return type(self)(frame)
@@ -159,13 +166,16 @@ class PolarsTable(Table):
             self._lists[name] = self.frame[name].to_list()
         return self._lists[name]
 
-    def texts(self, name: str) -> Rows:
-        import polars as pl
+    def head(self, count: int) -> Self:
+        return type(self)(self.frame.head(count))
 
+    def arrow(self, name: str) -> Any:
         # Polars does not bring pyarrow with it.
-        if self.frame[name].dtype == pl.String and find_spec("pyarrow"):
-            return self.frame[name].to_arrow()
-        return super().texts(name)
+        return self.frame[name].to_arrow() if find_spec("pyarrow") else None
+
+    def texts(self, name: str) -> Rows:
+        strings = self.arrow(name) if str(self.frame[name].dtype) == "String" else None
+        return super().texts(name) if strings is None else strings
 
     def is_nested(self, name: str) -> bool:
         return bool(self.frame[name].dtype.is_nested())

@@ -12,8 +12,9 @@ from zlib import crc32
 
 import numpy as np
 
+from variata.annotations.columns import in_scheme_of
 from variata.annotations.example import Example
-from variata.annotations.schemes import OUTSIDE, entities, is_entity_tags, mend
+from variata.annotations.schemes import OUTSIDE, entities, is_entity_tags
 from variata.dataset.appending import Added, appended, check_shape
 from variata.dataset.augmenting import ShortfallWarning, augment
 from variata.dataset.columns import Columns
@@ -321,4 +322,4 @@ def _annotated(row: Tagged, like: Example, scheme: Sequence[str]) -> Example:
     tags = [OUTSIDE] * len(row.offsets)
     for first, stop, kind in row.found:
         tags[first:stop] = [f"B-{kind}"] + [f"I-{kind}"] * (stop - first - 1)
-    return Example(row.text, (), tokens, mend(tags, scheme))
+    return Example(row.text, (), tokens, in_scheme_of(scheme, tags))

@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 
 from variata.annotations.example import Example
 from variata.errors import RowError, VariataError
-from variata.transforms.running import is_missing as is_missing
+from variata.transforms.containers import is_missing as is_missing
 
 Indices: TypeAlias = NDArray[np.int64]
 Flags: TypeAlias = NDArray[np.bool_]
-# A list, or a pyarrow array of strings.
+# A list, a pyarrow array, or ColumnarRows.
 Rows: TypeAlias = Any
 
 NESTED = (list, tuple, np.ndarray, dict)
@@ -66,6 +66,10 @@ class Table(ABC):
 
     def head(self, count: int) -> Self:
         return self.take(np.arange(min(count, len(self))))
+
+    def arrow(self, name: str) -> Any:
+        """The column as an Arrow array, or None if the container does not hold it as one."""
+        return None
 
     def texts(self, name: str) -> Rows:
         """A column as a transform takes it, with None for what is missing."""

@@ -39,15 +39,15 @@ def _from_utf8(data: Array, offsets: Array) -> tuple[Array, Array]:
 
 
 @kernel
-def _to_utf8(text: Array, starts: Array) -> tuple[Array, Array]:
+def _to_utf8(text: Array, starts: Array, ends: Array) -> tuple[Array, Array]:
     size = 0
     for at in range(len(text)):
         size += 1 + (text[at] >= 0x80) + (text[at] >= 0x800) + (text[at] >= 0x10000)
-    data, offsets = np.empty(size, np.uint8), np.empty(len(starts), np.int64)
+    data, offsets = np.empty(size, np.uint8), np.empty(len(starts) + 1, np.int64)
     written = 0
-    for row in range(len(starts) - 1):
+    for row in range(len(starts)):
         offsets[row] = written
-        start, end, high = starts[row], starts[row + 1] - 1, 0
+        start, end, high = starts[row], ends[row], 0
         for step in range(end - start):
             data[np.uint64(written + step)] = text[np.uint64(start + step)]
             high |= text[np.uint64(start + step)]
@@ -68,22 +68,28 @@ def _to_utf8(text: Array, starts: Array) -> tuple[Array, Array]:
     return data[:written], offsets
 
 
-def offsets_of(column: Any) -> Array:
-    """The byte offsets of a non-empty `large_string` array."""
+def _offsets_of(column: Any) -> Array:
+    if not len(column):  # It need not have a buffer.
+        return np.zeros(1, np.int64)
     return np.frombuffer(column.buffers()[1], np.int64, len(column) + 1, column.offset * 8)
+
+
+def sizes_of(column: Any) -> Array:
+    """The bytes in each string of a `large_string` array."""
+    return np.diff(_offsets_of(column))
 
 
 def from_arrow(column: Any) -> Batch:
     data = np.frombuffer(column.buffers()[2] or b"", np.uint8)
     data.flags.writeable = False  # One array type, so one compilation.
-    return Batch(*_from_utf8(data, offsets_of(column).copy()))
+    return Batch(*_from_utf8(data, _offsets_of(column).copy()))
 
 
-def to_arrow(batch: Batch, like: Any) -> Any:
-    """The batch as a `large_string` array that is null where `like` is."""
+def to_arrow(batch: Batch, ranges: tuple[Array, Array] | None = None, like: Any = None) -> Any:
+    """The rows, or ranges that do not overlap, as `large_string`s that are null where `like` is."""
     import pyarrow as pa
 
-    data, offsets = _to_utf8(batch.text, batch.starts)
-    validity = like.is_valid().buffers()[1] if like.null_count else None
+    data, offsets = _to_utf8(batch.text, *ranges or (batch.starts[:-1], batch.starts[1:] - 1))
+    validity = like.is_valid().buffers()[1] if like is not None and like.null_count else None
     buffers = [validity, pa.py_buffer(offsets), pa.py_buffer(data)]
-    return pa.Array.from_buffers(pa.large_string(), len(batch), buffers)
+    return pa.Array.from_buffers(pa.large_string(), len(offsets) - 1, buffers)

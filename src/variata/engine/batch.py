@@ -49,11 +49,10 @@ class Batch:
         return len(self.starts) - 1
 
     def strings(self) -> list[str]:
-        return buffers.unpack(self.text, self.starts)
+        return buffers.unpack(self.text, self.starts[:-1], self.starts[1:] - 1)
 
     def slices(self, starts: Array, ends: Array) -> list[str]:
-        joined = buffers.decode(self.text)
-        return [joined[a:b] for a, b in zip(starts.tolist(), ends.tolist(), strict=True)]
+        return buffers.unpack(self.text, starts.astype(np.int64), ends.astype(np.int64))
 
     def rows_at(self, positions: Array) -> Array:
         return self.starts.searchsorted(positions, "right") - 1

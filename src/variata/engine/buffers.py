@@ -51,10 +51,10 @@ def pack(strings: Sequence[str], lengths: Array | None = None) -> tuple[Array, A
     return text, starts
 
 
-def unpack(text: Array, starts: Array) -> list[str]:
-    rows = [""] * (len(starts) - 1)
-    write_strings(id(rows), starts, text)
-    return rows
+def unpack(text: Array, starts: Array, ends: Array) -> list[str]:
+    strings = [""] * len(starts)
+    write_strings(id(strings), text, starts, ends)
+    return strings
 
 
 def _type_memcpy(typing_context: Any, target: Any, source: Any, size: Any) -> Any:

@@ -73,6 +73,6 @@ def read_strings(strings: int, starts: Array, text: Array) -> None:
 
 
 @gil_kernel
-def write_strings(strings: int, starts: Array, text: Array) -> None:
-    for row in range(len(starts) - 1):
-        write_string(strings, row, text, starts[row], starts[row + 1] - 1)
+def write_strings(strings: int, text: Array, starts: Array, ends: Array) -> None:
+    for row in range(len(starts)):
+        write_string(strings, row, text, starts[row], ends[row])

@@ -1,8 +1,8 @@
 """Given tokens, as an owner number for each character."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -15,13 +15,24 @@ TAG = "<tag>"  # The column that holds plain tags, such as parts of speech.
 _NO_OWNERS = np.empty(0, np.int32)
 
 
+class Coded(Protocol):
+    """A column with `values[codes[n]]` for source token n."""
+
+    name: str
+    codes: Array
+    values: list[Any]
+
+    def carried(self) -> Array:
+        """For each row, whether its values travel with their tokens."""
+
+
 @dataclass(slots=True)
 class Tokens:
     """The tokens of a batch. Source tokens are numbered through all rows; new owners follow."""
 
     owners: Array  # For each character; NO_TOKEN between tokens.
     firsts: Array  # The first source token of each row.
-    columns: Sequence[Mapping[str, Sequence[Any]]]  # For each row, the values that a donor brings.
+    columns: Sequence[Coded]
     heads: Array  # For each source token, its head or NO_TOKEN.
     # For each owner:
     anchored: Array  # Whether it must not be deleted.
@@ -34,14 +45,26 @@ class Tokens:
         changes = np.flatnonzero(self.owners[1:] != self.owners[:-1]) + 1
         return changes[self.owners[changes] >= 0], changes[self.owners[changes - 1] >= 0]
 
-    def values(self, owner: int, row: int) -> Mapping[str, Any]:
-        if self.donors[owner] >= 0:
-            donated: Mapping[str, Any] = self.donated[self.donors[owner]]
-            return donated
-        if self.sources[owner] < 0:
-            return {}
-        position = self.sources[owner] - self.firsts[row]
-        return {name: values[position] for name, values in self.columns[row].items()}
+    def carriers(self, is_wanted: Callable[[str], bool]) -> Array:
+        """For each row, whether its tokens carry a column with such a name."""
+        found = np.zeros(len(self.firsts) - 1, np.bool_)
+        for column in self.columns:
+            if is_wanted(column.name):
+                found |= column.carried()
+        return found
+
+    def values(self, positions: Array, rows: Array) -> list[Mapping[str, Any]]:
+        """What the tokens at these positions of these rows carry."""
+        owners = self.owners[positions]
+        sources = self.sources[owners]
+        own: list[dict[str, Any]] = [{} for _ in range(len(owners))]
+        for column in self.columns:
+            places = (column.carried()[rows] & (sources >= 0)).nonzero()[0]
+            codes = column.codes[sources[places]].tolist()
+            for place, code in zip(places.tolist(), codes, strict=True):
+                own[place][column.name] = column.values[code]
+        pairs = zip(own, self.donors[owners].tolist(), strict=True)
+        return [values if donor < 0 else self.donated[donor] for values, donor in pairs]
 
     def add(self, like: Array, values: Sequence[Mapping[str, Any]] | None = None) -> int:
         """Add an owner like each of `like`, optionally with other values. Returns the first."""

@@ -5,8 +5,8 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 
 from variata.annotations.example import Example
+from variata.collector import rare_collections
 from variata.dataset import Columns, Copier, Corpus, Settings, Summary
-from variata.dataset.collector import rare_collections
 from variata.dataset.splitting import split_pieces
 from variata.errors import MissingExtraError, RowError, VariataError
 from variata.formats import catalogue

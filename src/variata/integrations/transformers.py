@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from numbers import Integral, Real
 from typing import Any
 
+from variata.annotations.columns import UNKNOWN_TAG
 from variata.annotations.example import Example
-from variata.annotations.unpacking import UNKNOWN_TAG
 from variata.dataset import Columns, Records
 from variata.dataset.columns import (
     TAG_NAMES,
@@ -15,7 +15,7 @@ from variata.dataset.columns import (
     named,
     text_columns,
 )
-from variata.dataset.shapes.tokens import UNLABELLED
+from variata.dataset.shapes.classes import UNLABELLED
 from variata.dataset.tables import NESTED, is_missing, to_list
 from variata.errors import VariataError
 from variata.extras import require

@@ -173,9 +173,5 @@ def rows_bound_to_tokens(batch: Batch) -> set[int]:
         return set()
     starts, ends = tokens.ranges()
     bound = tokens.anchored[tokens.owners[starts]] | np.isin(starts, ends)
-    with_columns = (
-        row
-        for row, columns in enumerate(tokens.columns)
-        if any(not str(name).startswith("_") for name in columns)
-    )
-    return {*batch.rows_at(starts[bound]).tolist(), *with_columns}
+    with_columns = tokens.carriers(lambda name: not str(name).startswith("_"))
+    return {*batch.rows_at(starts[bound]).tolist(), *with_columns.nonzero()[0].tolist()}

@@ -19,6 +19,7 @@ from variata.engine.keys import GATE, as_int64, resolve_seed, uniforms
 from variata.engine.protection import Matcher
 from variata.errors import VariataError
 from variata.transforms import running
+from variata.transforms.containers import is_missing
 from variata.transforms.options import option, validate
 from variata.transforms.outcome import Outcome
 from variata.transforms.unspaced import UNSPACED_PHRASE
@@ -128,7 +129,7 @@ class Transform(_Fields):
                 for step, arguments in steps:
                     step(id(box), seed, epoch, row_id, copy, *arguments)
                 return box[0]
-        if running.is_missing(rows):
+        if is_missing(rows):
             return rows
         outcome = self._run(rows, seed, ids, epoch, copy, threads, log=False, tally=False)
         return outcome.rows[0] if isinstance(rows, str | Example) else outcome.rows

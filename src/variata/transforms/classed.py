@@ -64,10 +64,9 @@ def classed_tokens(batch: Batch, guards: int) -> Classed:
     places = spans.starts.searchsorted(starts, "right") - 1
     places[ends > np.append(spans.ends, 0)[places]] = -1
     labels = np.array([*spans.labels, None], object)[places]
-    if batch.tokens is not None and any(TAG in columns for columns in batch.tokens.columns):
+    if batch.tokens is not None and batch.tokens.carriers(TAG.__eq__).any():
         plain = (marks[starts] & LABELLED == 0) & (batch.tokens.owners[starts] >= 0)
         plain &= ~any_marked(guarded_marks(batch, guards), starts, ends, FROZEN)
-        owners, rows = batch.tokens.owners[starts[plain]], batch.rows_at(starts[plain])
-        values = map(batch.tokens.values, owners.tolist(), rows.tolist())
+        values = batch.tokens.values(starts[plain], batch.rows_at(starts[plain]))
         labels[plain] = [token.get(TAG) for token in values]
     return Classed(starts, ends, labels.tolist()).where(np.not_equal(labels, np.array(None)))

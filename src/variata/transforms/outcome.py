@@ -56,13 +56,15 @@ class Outcome:
             return np.array([old != new for old, new in pairs], np.bool_)
         import pyarrow.compute as pc
 
-        return np.asarray(pc.not_equal(self.sources, self.rows).fill_null(False))
+        old, new = (getattr(rows, "texts", rows) for rows in (self.sources, self.rows))
+        return np.asarray(pc.not_equal(old, new).fill_null(False))
 
     def pieces(self, row: int) -> list[tuple[str, str]]:
         """The row as (text, "kept" | "removed" | "added") pieces, over all steps."""
         if self.log is None:
             raise VariataError("pieces need the edit log: pass log=True")
-        source = self.sources[row] if isinstance(self.rows, list) else self.sources[row].as_py()
+        sources = getattr(self.sources, "texts", self.sources)
+        source = sources[row] if isinstance(sources, list) else sources[row].as_py()
         return _pieces(_text(source), self.log[row])
 
 

@@ -4,13 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from itertools import islice
 from typing import Any, ClassVar, Self
 from zlib import crc32
 
 import numpy as np
 
+from variata.annotations.columns import stays_in_place
 from variata.annotations.example import Example
-from variata.annotations.packing import stays_in_place
 from variata.engine.amounts import END, KEY, ORDINAL, START, sites_at
 from variata.engine.batch import Batch
 from variata.engine.edits import FROM, Plan, literal_plan
@@ -131,20 +132,19 @@ def _tokens_of(batch: Batch, found: Classed) -> list[tuple[Any, ...]]:
     if batch.tokens is None:
         return [()] * len(found.labels)
     starts, ends = batch.tokens.ranges()
-    tokens = np.column_stack((starts, ends, batch.tokens.owners[starts])).tolist()
-    values = batch.tokens.values
-    lines = (found.starts, *starts.searchsorted([found.starts, found.ends]))
-    return [
-        tuple(
-            (start - begin, end - begin, _donated(values(owner, row).items()))
-            for start, end, owner in tokens[first:stop]
-        )
-        for begin, first, stop, row in np.column_stack((*lines, batch.rows_at(lines[0]))).tolist()
-    ]
+    firsts, stops = starts.searchsorted([found.starts, found.ends])
+    counts = stops - firsts
+    inside = np.arange(counts.sum()) + (firsts - counts.cumsum() + counts).repeat(counts)
+    starts, ends, origins = starts[inside], ends[inside], found.starts.repeat(counts)
+    values = batch.tokens.values(starts, batch.rows_at(starts))
+    offsets = (starts - origins).tolist(), (ends - origins).tolist()
+    tokens = zip(*offsets, map(_donated, values), strict=True)
+    return [tuple(islice(tokens, count)) for count in counts.tolist()]
 
 
-def _donated(values: Any) -> tuple[tuple[str, Any], ...]:
-    return tuple((k, v) for k, v in values if isinstance(v, _STORABLE) and not stays_in_place(k))
+def _donated(values: Mapping[str, Any]) -> tuple[tuple[str, Any], ...]:
+    pairs = sorted(values.items(), key=str)  # The batch must not decide their order.
+    return tuple((k, v) for k, v in pairs if isinstance(v, _STORABLE) and not stays_in_place(k))
 
 
 def _donate(tokens: Tokens, plan: Plan, donors: Sequence[Donor]) -> Array:

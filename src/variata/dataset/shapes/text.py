@@ -1,103 +1,28 @@
-"""Rows of one or more texts, with character spans as Doccano, Prodigy and spaCy write them."""
+"""Rows of one or more texts, with any character spans and Prodigy tokens beside them."""
 
 import zlib
-from bisect import bisect_left, bisect_right
 from functools import partial
-from numbers import Integral
 from typing import Any
 
-from variata.annotations.example import Example, Span
+from variata.annotations.columnar import SpanRows
+from variata.annotations.example import Example
 from variata.dataset.columns import Columns, find, label_column, text_columns
 from variata.dataset.shapes.base import Shape, each_row, first_item, items
+from variata.dataset.shapes.columnar import span_changes, span_rows
 from variata.dataset.shapes.offsets import OffsetColumns, offset_columns
-from variata.dataset.tables import NESTED, Indices, Rows, Table, pick, to_list
+from variata.dataset.shapes.span_cells import (
+    OFFSET_KEYS,
+    holds_spans,
+    read_span,
+    span_items,
+    with_items,
+    write_span,
+)
+from variata.dataset.tables import Indices, Rows, Table, pick, to_list
 from variata.errors import VariataError
 
-_OFFSET_KEYS = (
-    ("start", "end"),
-    ("start_offset", "end_offset"),
-    ("start_char", "end_char"),
-    ("startOffset", "endOffset"),
-    ("begin", "end"),
-)
-_SPAN_NAMES = ("spans", "entities", "ents", "label", "labels", "annotations", "mentions", "slots")
-_LABEL_KEYS = ("label", "type", "entity", "labels", "tag")
-_SURFACE_KEYS = ("text", "value", "word", "mention")
 # Prodigy merges the annotations of rows whose hashes are equal.
 _HASHES = ("_input_hash", "_task_hash")
-
-
-def _offset_keys(item: Any) -> tuple[Any, Any] | None:
-    """Where a span keeps its start and end, or None if `item` is no span."""
-    if isinstance(item, dict):
-        return next((keys for keys in _OFFSET_KEYS if keys[0] in item and keys[1] in item), None)
-    return (0, 1) if isinstance(item, NESTED) and len(item) >= 2 else None
-
-
-def _holds_spans(name: str, item: Any) -> bool:
-    keys = _offset_keys(item)
-    if keys is None:
-        return False
-    if find([name], _SPAN_NAMES):
-        return isinstance(item, dict) or str(item[0]).replace(".", "").isdigit()
-    # Elsewhere a pair of numbers could be anything, such as a time range.
-    if isinstance(item, dict):
-        labelled = any(key in item for key in _LABEL_KEYS)
-    else:
-        labelled = len(item) == 3 and isinstance(item[2], str)
-    return labelled and all(isinstance(item[key], Integral) for key in keys)
-
-
-def _inner_key(cell: dict[Any, Any]) -> str | None:
-    return next((key for key in _SPAN_NAMES if isinstance(cell.get(key), NESTED)), None)
-
-
-def _span_items(cell: Any) -> list[Any]:
-    """A list as it is, or out of spaCy's {"entities": [...]} or Hugging Face's object of lists."""
-    if not isinstance(cell, dict):
-        return to_list(cell) if isinstance(cell, NESTED) else []
-    if (keys := _offset_keys(cell)) and isinstance(cell[keys[0]], NESTED):
-        count = len(cell[keys[0]])
-        lists = {
-            k: to_list(v) for k, v in cell.items() if isinstance(v, NESTED) and len(v) == count
-        }
-        return [{key: values[n] for key, values in lists.items()} for n in range(count)]
-    return _span_items(cell[key]) if (key := _inner_key(cell)) else []
-
-
-def _with_items(cell: Any, new: list[Any]) -> Any:
-    if not isinstance(cell, dict):
-        return new
-    if (keys := _offset_keys(cell)) and isinstance(cell[keys[0]], NESTED):
-        return cell | {key: [item[key] for item in new] for key in new[0]}
-    key = _inner_key(cell)
-    return cell | {key: _with_items(cell[key], new)}
-
-
-def _read_span(item: Any) -> Span:
-    keys = _offset_keys(item)
-    if keys is None or not all(isinstance(item[key], Integral) for key in keys):
-        raise VariataError(f"a span needs a start and an end in whole numbers: {item!r:.80}")
-    if isinstance(item, dict):
-        label = next((item[key] for key in _LABEL_KEYS if key in item), None)
-    else:
-        label = item[2] if len(item) > 2 else None
-    label = tuple(label) if isinstance(label, list) else label
-    return Span(item[keys[0]], item[keys[1]], label)
-
-
-def _write_span(item: Any, span: Span, old: str, new: str, tokens: list[Any]) -> Any:
-    if not isinstance(item, dict):
-        moved = [span.start, span.end, *item[2:]]
-        return tuple(moved) if isinstance(item, tuple) else moved
-    start, end = _offset_keys(item) or ("start", "end")
-    surface = old[item[start] : item[end]]
-    item = {**item, start: span.start, end: span.end}
-    item.update({k: new[span.start : span.end] for k in _SURFACE_KEYS if item.get(k) == surface})
-    if tokens and "token_start" in item:
-        item["token_start"] = bisect_right(tokens, span.start, key=lambda token: token["end"])
-        item["token_end"] = bisect_left(tokens, span.end, key=lambda token: token["start"]) - 1
-    return item
 
 
 def _words(tokens: list[Any]) -> list[dict[str, Any]]:
@@ -123,9 +48,7 @@ def _write_tokens(old: list[Any], row: Example) -> list[dict[str, Any]]:
     for number, (start, end, kept) in enumerate(pieces):
         spaced = text[end : end + 1] == " " and not text[start:end].isspace()
         known = {"text": text[start:end], "start": start, "end": end, "id": number, "ws": spaced}
-        tokens.append(
-            kept | {k: v for k, v in known.items() if k in old[0] or k in _OFFSET_KEYS[0]}
-        )
+        tokens.append(kept | {k: v for k, v in known.items() if k in old[0] or k in OFFSET_KEYS[0]})
     return tokens
 
 
@@ -170,12 +93,12 @@ class TextShape(Shape):
         for name in table.names:
             if name in self.spans or name in self.texts or name == self.tokens:
                 continue
-            item = first_item(table, name, _span_items)
+            item = first_item(table, name, span_items)
             if name == "tokens" and isinstance(item, dict):
                 self.tokens = name
             elif name == "relations" and isinstance(item, dict) and "head" in item:
                 raise VariataError("relations between token numbers cannot follow edited text")
-            elif _holds_spans(name, item):
+            elif holds_spans(name, item):
                 self.spans.append(name)
         if self.spans and len(self.texts) > 1:
             raise VariataError(f"the spans in {self.spans[0]!r} need a single text column")
@@ -183,6 +106,11 @@ class TextShape(Shape):
     def read(self, table: Table) -> list[Rows]:
         self._find_spans(table)
         fields = [table.texts(name) for name in self.texts]
+        has_more = self.tokens or any(self.offsets) or find(table.names, _HASHES)
+        if len(self.spans) == 1 and not has_more:
+            columnar = span_rows(fields[0], table.arrow(self.spans[0]))
+            if columnar is not None:
+                return [columnar]
         if self.spans or self.tokens:
             tokens = table.values(self.tokens) if self.tokens else [None] * len(table)
             layers = map(table.values, self.spans)
@@ -198,7 +126,7 @@ class TextShape(Shape):
             return None
         if loose := [cell for cell in layers if isinstance(cell, str) and cell.strip()]:
             raise VariataError(f"expected a list of spans, not {loose[0]!r:.60}")
-        spans = [_read_span(item) for cell in layers for item in _span_items(cell)]
+        spans = [read_span(item) for cell in layers for item in span_items(cell)]
         words = [token["text"] for token in _words(items(tokens, "tokens"))]
         if not words:
             return Example(text, spans)
@@ -207,6 +135,8 @@ class TextShape(Shape):
     def write(
         self, table: Table, source: Indices, copy: Indices, fields: list[Rows]
     ) -> dict[str, Rows]:
+        if isinstance(fields[0], SpanRows):
+            return span_changes(fields[0], table, source, self.texts[0], self.spans[0])
         changes = dict(zip(self.texts, fields, strict=True))
         for name, found, rows in zip(self.texts, self.offsets, fields, strict=True):
             if found:
@@ -235,9 +165,9 @@ class TextShape(Shape):
             tokens = new[self.tokens] = _write_tokens(items(old[self.tokens], "tokens"), row)
         spans = iter(row.spans)
         for name in self.spans:
-            if found := _span_items(old[name]):
-                moved = [_write_span(item, next(spans), text, row.text, tokens) for item in found]
-                new[name] = _with_items(old[name], moved)
+            if found := span_items(old[name]):
+                moved = [write_span(item, next(spans), text, row.text, tokens) for item in found]
+                new[name] = with_items(old[name], moved)
         for name in _HASHES:
             if isinstance(old.get(name), int):
                 content = f"{old[name]} {row.text}".encode(errors="surrogatepass")

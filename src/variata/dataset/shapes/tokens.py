@@ -1,54 +1,30 @@
 """Rows of tokens, with tags and any other columns that hold a value for each token."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from itertools import chain, islice
 from numbers import Integral
 from typing import Any
 
+from variata.annotations.columnar import TokenRows
 from variata.annotations.example import Example
 from variata.annotations.schemes import is_entity_tags
 from variata.dataset.columns import TAG_NAMES, Columns, find, label_column, named
 from variata.dataset.shapes.base import SAMPLE_ROWS, CopyIds, Shape, each_row, first_item, items
+from variata.dataset.shapes.classes import Classes
+from variata.dataset.shapes.columnar import token_changes, token_rows
 from variata.dataset.tables import NESTED, Indices, Rows, Table, is_missing, pick, to_list
 from variata.errors import VariataError
-
-# What Hugging Face's ClassLabel takes for "no class".
-UNLABELLED = -1
-
-
-class _Classes:
-    """Integer tags and their names."""
-
-    def __init__(self, column: str, names: Sequence[str]) -> None:
-        self.column = column
-        self.names = dict(enumerate(names))
-        self.numbers = {name: number for number, name in self.names.items()}
-        self.is_entities = is_entity_tags(list(names))
-        if not self.is_entities:
-            self.names[UNLABELLED] = "_"
-
-    def decode(self, numbers: list[Any]) -> list[str]:
-        try:
-            return [self.names[number] for number in numbers]
-        except KeyError as error:
-            raise VariataError(f"tag {error} in {self.column!r} has no name") from None
-
-    def encode(self, tags: list[str]) -> list[int]:
-        if not self.is_entities:
-            unknown = self.numbers.get("X", UNLABELLED)
-            return [self.numbers.get(tag, UNLABELLED if tag == "_" else unknown) for tag in tags]
-        try:
-            return [self.numbers[tag] for tag in tags]
-        except KeyError as error:
-            raise VariataError(
-                f"a copy needs the tag {error}, which is not among the names of {self.column!r}"
-            ) from None
 
 
 def _is_count(values: list[Any]) -> bool:
     """Whether the values only number their tokens, from 0 or from 1."""
     first = 0 if str(values[0]) == "0" else 1
     return list(map(str, values)) == list(map(str, range(first, first + len(values))))
+
+
+def _sample(table: Table, name: str) -> list[list[Any]]:
+    lists = (cell for cell in table.values(name) if isinstance(cell, NESTED) and len(cell))
+    return list(map(to_list, islice(lists, SAMPLE_ROWS)))
 
 
 class TokenShape(Shape):
@@ -61,7 +37,7 @@ class TokenShape(Shape):
         self.heads: str | None = None
         self.counts: list[str] = []
         self.others: list[str] = []
-        self.classes: dict[str, _Classes] = {}
+        self.classes: dict[str, Classes] = {}
         self.sorted = {tokens}
         self.ids = CopyIds()
         self._sort_columns(table)
@@ -80,8 +56,7 @@ class TokenShape(Shape):
         aligned = [name for name in fresh if self._is_per_token(table, name)]
         self.tags = self.tags or find(aligned, TAG_NAMES)
         for name in aligned:
-            lists = (cell for cell in table.values(name) if isinstance(cell, NESTED) and len(cell))
-            cells = list(map(to_list, islice(lists, SAMPLE_ROWS)))
+            cells = _sample(table.head(SAMPLE_ROWS), name) or _sample(table, name)
             if name != self.tags and find([name], ("head", "heads")):
                 self.heads = name
             elif name != self.tags and "id" in name.lower() and all(map(_is_count, cells)):
@@ -119,7 +94,7 @@ class TokenShape(Shape):
             names = given if name == self.tags else None
         names = names or table.class_names(name)
         if isinstance(sample, Integral) and names:
-            self.classes[name] = _Classes(name, names)
+            self.classes[name] = Classes(name, names)
         elif isinstance(sample, Integral) and (name == self.tags or name.endswith("tags")):
             raise VariataError(
                 f"{name!r} holds numbers, so entities cannot be told apart: give their names "
@@ -132,6 +107,10 @@ class TokenShape(Shape):
         self._sort_columns(table)
         if "sent_id" in table.names:
             self.ids.avoid(table.values("sent_id"))
+        if not (self.text or self.heads or self.counts):
+            rows = token_rows(table, self.tokens, self.tags, self.others, self.classes)
+            if rows is not None:
+                return [rows]
         absent = [None] * len(table)
         texts, tags, heads = (
             table.values(name) if name else absent for name in (self.text, self.tags, self.heads)
@@ -159,7 +138,18 @@ class TokenShape(Shape):
     def write(
         self, table: Table, source: Indices, copy: Indices, fields: list[Rows]
     ) -> dict[str, Rows]:
-        rows: list[Example | None] = fields[0]
+        if isinstance(rows := fields[0], TokenRows):
+            changes = token_changes(rows, self.tokens, self.tags, self.classes)
+        else:
+            changes = self._changes(table, source, rows)
+        if "sent_id" in table.names and any(isinstance(v, str) for v in table.values("sent_id")):
+            old = pick(table.values("sent_id"), source)
+            changes["sent_id"] = list(map(self.ids, old, copy.tolist()))
+        return {name: values for name, values in changes.items() if name in table.names}
+
+    def _changes(
+        self, table: Table, source: Indices, rows: list[Example | None]
+    ) -> dict[str, Rows]:
         changes: dict[str, list[Any]] = {self.tokens: [row and row.tokens for row in rows]}
         if self.tags:
             changes[self.tags] = [row and row.tags for row in rows]
@@ -184,10 +174,7 @@ class TokenShape(Shape):
                 row.text if row and isinstance(text, str) and row.tokens != list(tokens) else text
                 for row, text, tokens in zip(rows, old, kept, strict=True)
             ]
-        if "sent_id" in table.names and any(isinstance(v, str) for v in table.values("sent_id")):
-            old = pick(table.values("sent_id"), source)
-            changes["sent_id"] = list(map(self.ids, old, copy.tolist()))
-        return {name: values for name, values in changes.items() if name in table.names}
+        return changes
 
 
 def _squeezed(texts: list[Any]) -> str:
