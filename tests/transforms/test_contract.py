@@ -2,6 +2,7 @@
 
 import pickle
 import random
+import re
 from functools import cache
 
 import pytest
@@ -10,6 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import variata as va
+from variata.engine.guards import ALL_GUARDS
 from variata.testing import SAMPLES, check_rows, check_transform
 from variata.transforms.registry import registry
 
@@ -87,6 +89,23 @@ def test_edits_start_and_end_between_clusters(name, text):
     for changes in eager(name).run([text] * 8, seed=0, log=True).log:
         first_step = [change for change in changes if change.step == changes[0].step]
         assert all({change.start, change.end} <= cuts for change in first_step)
+
+
+PIPELINES = [
+    va.Compose(
+        [va.ShuffleSentences(), va.KeyboardTypo(rate=0.5, protect="dog"), va.DeleteWords(rate=0.5)],
+        protect=["big car", re.compile("Os|an?")],
+    ),
+    va.SomeOf([va.SwapWords(rate=0.5, protect="the"), va.Aeda(p=0.5), va.Crop(rate=0.3)], p=0.8),
+    va.OneOf([va.SwapChars(min_edits=2, max_rate=0.3), va.Eda(protect="ran")], weights=[3, 1]),
+]
+
+
+@pytest.mark.parametrize("pipeline", PIPELINES, ids=lambda pipeline: type(pipeline).__name__)
+@given(rows=st.lists(texts, min_size=4, max_size=8))
+def test_one_string_takes_the_compiled_way_to_the_batch_result(pipeline, rows):
+    assert pipeline.applied_shortcuts(ALL_GUARDS, ())
+    assert pipeline(rows, seed=5) == [pipeline(row, seed=5, ids=i) for i, row in enumerate(rows)]
 
 
 def test_the_check_catches_a_global_generator():

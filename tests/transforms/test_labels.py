@@ -157,3 +157,20 @@ def test_bad_examples_are_refused(fields, message):
 def test_a_donor_with_two_blanks_makes_no_empty_token():
     aug = va.ReplaceMentions(rate=1).fit([Example("in  a", [Span(0, 5, "LOC")])])
     assert aug(tagged("to Oslo", "O B-LOC")).tokens == ["to", "in", "a"]
+
+
+@pytest.mark.parametrize(
+    ("field", "value"),
+    [("spans", [Span(0, 99)]), ("tags", ["O"]), ("heads", [0, 9]), ("columns", {"pos": []})],
+)
+def test_an_example_that_was_altered_to_be_wrong_is_refused(field, value):
+    row = tagged("to Oslo", "O B-LOC")
+    setattr(row, field, value)
+    with pytest.raises(va.VariataError, match=f"row 1: .* its {field} no longer fit"):
+        va.SwapWords()(["fine", row])
+
+
+@pytest.mark.parametrize("donor", [("LOC", "Oslo", 0, ()), ("LOC", "Oslo", 1, [(0, 99, ())])])
+def test_damaged_donors_are_refused(donor):
+    with pytest.raises(va.VariataError, match="wrong count or wrong token offsets"):
+        va.ReplaceMentions(donors=[donor])

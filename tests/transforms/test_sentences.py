@@ -3,7 +3,10 @@
 import pytest
 
 import variata as va
-from variata.lexicons.sentences import sentence_breaks
+from variata.engine.batch import Batch
+from variata.engine.chars import char_table
+from variata.engine.sentences import sentences_in
+from variata.lexicons.abbreviations import abbreviations
 from variata.transforms.sentences import Crop, DeleteSentences, ShuffleSentences
 
 
@@ -26,7 +29,9 @@ def made(step, row, count=200):
 )
 def test_sentence_ends(marked):
     text = marked.replace("|", "")
-    for end, _ in reversed(list(sentence_breaks(text))):
+    batch = Batch.of([text])
+    found = sentences_in(char_table(), batch.text, 1, len(text) + 1, batch.marks(), abbreviations())
+    for end in reversed(found[1:-1:2] - 1):
         text = f"{text[:end]}|{text[end:]}"
     assert text == marked
 

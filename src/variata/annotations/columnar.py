@@ -8,6 +8,7 @@ import numpy as np
 
 from variata.annotations.columns import Column
 from variata.annotations.example import Example
+from variata.annotations.lists import as_lists, firsts_of, take, whole
 from variata.annotations.tagging import TEXTS, VALUES
 from variata.annotations.token_tables import TokenTable
 from variata.engine.arrow import from_arrow, to_arrow
@@ -15,24 +16,6 @@ from variata.engine.batch import Batch
 from variata.engine.jit import Array
 from variata.engine.marks import END, LABELLED, START
 from variata.engine.tokens import TAG
-
-
-def whole(column: Any) -> Any:
-    """A column as one array."""
-    if not hasattr(column, "chunks"):
-        return column
-    return column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
-
-
-def firsts_of(lists: Any) -> Array:
-    """Where each of a list array's rows starts in `lists.flatten()`, and where the last ends."""
-    return np.append(0, lists.value_lengths().fill_null(0).to_numpy().cumsum(dtype=np.int64))
-
-
-def as_lists(firsts: Array, items: Any) -> Any:
-    import pyarrow as pa
-
-    return pa.LargeListArray.from_arrays(firsts, items)
 
 
 class ColumnarRows(ABC):
@@ -49,7 +32,10 @@ class ColumnarRows(ABC):
         return self.table.column(0)
 
     def take(self, rows: Array) -> Self:
-        return type(self)(self.table.take(rows))
+        import pyarrow as pa
+
+        columns = [take(column, rows) for column in self.table.columns]
+        return type(self)(pa.table(columns, self.table.column_names))
 
     def joined(self, parts: Sequence[Any]) -> Self:
         """The rows of tables that `pack` has given."""
@@ -144,10 +130,9 @@ def _column(name: str, lists: Any) -> Column:
 
 
 def _dictionary(codes: Array, values: list[Any], kind: Any) -> Any:
-    """Values that no token has are left out: they may be fillers of another type."""
+    """A value of another type than the column's, such as a filler, becomes null."""
     import pyarrow as pa
 
-    used = np.zeros(len(values), np.bool_)
-    used[codes] = True
-    kept = pa.array([value if own else None for value, own in zip(values, used, strict=True)], kind)
+    wanted = int if pa.types.is_integer(kind) else str
+    kept = pa.array([value if type(value) is wanted else None for value in values], kind)
     return pa.DictionaryArray.from_arrays(codes, kept, safe=False)

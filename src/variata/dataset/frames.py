@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from importlib.util import find_spec
 from typing import Any, Self
 
+from variata.annotations.lists import is_text, take
 from variata.dataset.tables import Flags, Indices, Rows, Table, merge_order, to_list
 
 
@@ -13,7 +14,7 @@ def _merge(old: Any, new: Rows, source: Indices, is_new: Flags) -> Any:
 
     new = pa.array(new, old.type) if isinstance(new, list) else new.cast(old.type)
     both = pa.chunked_array([*getattr(old, "chunks", [old]), *getattr(new, "chunks", [new])])
-    return both.take(merge_order(len(old), source, is_new))
+    return take(both, merge_order(len(old), source, is_new))
 
 
 class ArrowTable(Table):
@@ -41,11 +42,11 @@ class ArrowTable(Table):
         import pyarrow as pa
 
         column = self.table[name]
-        if column.type in (pa.string(), pa.large_string()):
+        if is_text(column):
             return column
         kind = column.type.value_type if pa.types.is_dictionary(column.type) else column.type
-        is_text = kind in (pa.string(), pa.large_string(), pa.string_view())
-        return column.cast(pa.large_string()) if is_text else None
+        holds_text = kind in (pa.string(), pa.large_string(), pa.string_view())
+        return column.cast(pa.large_string()) if holds_text else None
 
     def texts(self, name: str) -> Rows:
         strings = self._strings(name)
@@ -111,7 +112,7 @@ class PandasTable(Table):
 
     def _strings(self, name: str) -> Any:
         array = self.arrow(name)
-        return array if str(getattr(array, "type", "")) in ("string", "large_string") else None
+        return array if is_text(array) else None
 
     def values(self, name: str) -> list[Any]:
         return list(self._column(name).tolist())

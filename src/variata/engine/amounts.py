@@ -2,14 +2,15 @@
 
 import numpy as np
 
-from variata.engine.jit import Array, inlined, kernel
+from variata.engine.jit import Array, as_int, inlined, kernel
 from variata.engine.keys import AMOUNT, below, draw, unit
 
 # Columns of a site table. ORDINAL counts all the row's words, eligible or not.
 START, END, ROW, KEY, ORDINAL = range(5)
 SITE_COLUMNS = 5
-# Columns of the counts that come with it, one line per row of text.
-WORDS, ELIGIBLE = 0, 1
+# Columns of the counts that come with it, one line per row of text, with the row's range and key.
+WORDS, ELIGIBLE, BEGIN, LIMIT, ROW_KEY = range(5)
+COUNT_COLUMNS = 5
 # Entries of an amount.
 RATE, LEAST, SHARE, PLUS = range(4)
 UNIFORM = -1.0
@@ -39,27 +40,71 @@ def most_edits(wanted: Array, words: float) -> int:
     return int(max(wanted[LEAST], wanted[SHARE] * words + wanted[PLUS] + 1e-9))
 
 
+@inlined
+def row_stop(sites: Array, first: int) -> int:
+    """The site after the last one in the row of site `first`."""
+    stop = first
+    while stop < len(sites) and sites[np.uint64(stop), ROW] == sites[first, ROW]:
+        stop += 1
+    return stop
+
+
+@inlined
+def longest_row(counts: Array) -> int:
+    longest = 0
+    for row in range(len(counts)):
+        longest = max(longest, counts[row, LIMIT] - counts[row, BEGIN])
+    return longest
+
+
+@inlined
+def keep_site(sites: Array, site: int, kept: int) -> None:
+    for column in range(SITE_COLUMNS):
+        sites[np.uint64(kept), column] = sites[np.uint64(site), column]
+
+
 @kernel
-def thin(sites: Array, counts: Array, keys: Array, wanted: Array) -> Array:
+def thin(sites: Array, counts: Array, wanted: Array) -> Array:
     """Keep as many of each row's sites as `wanted` says, all equally likely. Works in place."""
-    kept = first = 0
+    kept = first = as_int(0)
     while first < len(sites):
-        row, stop, number = sites[first, ROW], first, 0
-        while stop < len(sites) and sites[stop, ROW] == row:
-            number += unit(sites[stop, KEY]) < wanted[RATE]
-            stop += 1
-        key = draw(keys[row], AMOUNT)
+        row, stop, number = sites[first, ROW], row_stop(sites, first), 0
+        for site in range(first, stop):
+            number += unit(sites[site, KEY]) < wanted[RATE]
+        key = draw(counts[row, ROW_KEY], AMOUNT)
         least, most = int(wanted[LEAST]), most_edits(wanted, counts[row, WORDS])
         if wanted[RATE] == UNIFORM:
             number = least + below(key, most - least + 1)
         number = min(max(number, least), most)
         for site in range(first, stop):
             chosen = below(draw(key, site - first), stop - site) < number
-            for column in range(SITE_COLUMNS):
-                sites[kept, column] = sites[site, column]
+            keep_site(sites, site, kept)
             kept += chosen
             number -= chosen
         first = stop
+    return sites[:kept]
+
+
+@kernel
+def choose(sites: Array, counts: Array, wanted: Array) -> Array:
+    """Like `thin`, but at a plain rate each site's own key decides, as in the selector."""
+    if not is_plain(wanted):
+        return thin(sites, counts, wanted)
+    kept = as_int(0)
+    for site in range(len(sites)):
+        keep_site(sites, site, kept)
+        kept += unit(sites[kept, KEY]) < wanted[RATE]
+    return sites[:kept]
+
+
+@kernel
+def with_edits(sites: Array, edited: Array) -> Array:
+    """Keep the sites whose numbers, in order, are in `edited`. Works in place."""
+    kept = as_int(0)
+    for place in range(len(edited)):
+        if place == 0 or edited[place] != edited[place - 1]:
+            keep_site(sites, edited[place], kept)
+            kept += 1
     return sites[:kept]
 
 
@@ -69,18 +114,15 @@ def sites_at(
 ) -> tuple[Array, Array]:
     """Sites and counts like the selector's, for ordered ranges that were found in another way."""
     sites = np.empty((len(starts), SITE_COLUMNS), np.int64)
-    counts = np.zeros((len(keys), 2), np.int64)
+    counts = np.zeros((len(keys), COUNT_COLUMNS), np.int64)
     total = 0
     for site in range(len(starts)):
         row = rows[site]
         if keys[row]:
             key = draw(keys[row], counts[row, WORDS])
-            sites[total, START], sites[total, END], sites[total, ROW] = (
-                starts[site],
-                ends[site],
-                row,
-            )
-            sites[total, KEY], sites[total, ORDINAL] = key, ordinals[site]
+            sites[total, START], sites[total, END] = starts[site], ends[site]
+            sites[total, ROW], sites[total, KEY], sites[total, ORDINAL] = row, key, ordinals[site]
+            counts[row, ROW_KEY] = keys[row]
             total += unit(key) < rate
             counts[row, WORDS] += 1
             counts[row, ELIGIBLE] += 1

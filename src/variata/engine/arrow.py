@@ -5,7 +5,10 @@ from typing import Any
 import numpy as np
 
 from variata.engine.batch import Batch
-from variata.engine.jit import Array, kernel
+from variata.engine.buffers import copy_range
+from variata.engine.jit import Array, inlined, kernel
+
+_SHORT = 16  # Most tokens are shorter, and a copy of fixed length is never mispredicted.
 
 
 @kernel
@@ -38,20 +41,31 @@ def _from_utf8(data: Array, offsets: Array) -> tuple[Array, Array]:
     return text[:written], starts
 
 
+@inlined
+def _narrow(text: Array, start: int, count: int, data: Array, at: int) -> bool:
+    """Copy code points as bytes, and tell whether that was right: whether all were ASCII."""
+    high = 0
+    for step in range(count):
+        data[np.uint64(at + step)] = text[np.uint64(start + step)]
+        high |= text[np.uint64(start + step)]
+    return high < 0x80
+
+
 @kernel
 def _to_utf8(text: Array, starts: Array, ends: Array) -> tuple[Array, Array]:
     size = 0
     for at in range(len(text)):
         size += 1 + (text[at] >= 0x80) + (text[at] >= 0x800) + (text[at] >= 0x10000)
-    data, offsets = np.empty(size, np.uint8), np.empty(len(starts) + 1, np.int64)
+    data, offsets = np.empty(size + _SHORT, np.uint8), np.empty(len(starts) + 1, np.int64)
     written = 0
     for row in range(len(starts)):
         offsets[row] = written
-        start, end, high = starts[row], ends[row], 0
-        for step in range(end - start):
-            data[np.uint64(written + step)] = text[np.uint64(start + step)]
-            high |= text[np.uint64(start + step)]
-        if high < 0x80:
+        start, end = starts[row], ends[row]
+        if end - start <= _SHORT <= len(text) - start:
+            is_ascii = _narrow(text, start, _SHORT, data, written)
+        else:
+            is_ascii = _narrow(text, start, end - start, data, written)
+        if is_ascii:
             written, start = written + end - start, end
         for at in range(start, end):
             code = np.int64(text[np.uint64(at)])
@@ -79,17 +93,48 @@ def sizes_of(column: Any) -> Array:
     return np.diff(_offsets_of(column))
 
 
-def from_arrow(column: Any) -> Batch:
+def _bytes_of(column: Any) -> Array:
     data = np.frombuffer(column.buffers()[2] or b"", np.uint8)
     data.flags.writeable = False  # One array type, so one compilation.
-    return Batch(*_from_utf8(data, _offsets_of(column).copy()))
+    return data
+
+
+def _strings(data: Array, offsets: Array, validity: Any = None) -> Any:
+    import pyarrow as pa
+
+    buffers = [validity, pa.py_buffer(offsets), pa.py_buffer(data)]
+    return pa.Array.from_buffers(pa.large_string(), len(offsets) - 1, buffers)
+
+
+def from_arrow(column: Any) -> Batch:
+    return Batch(*_from_utf8(_bytes_of(column), _offsets_of(column).copy()))
 
 
 def to_arrow(batch: Batch, ranges: tuple[Array, Array] | None = None, like: Any = None) -> Any:
     """The rows, or ranges that do not overlap, as `large_string`s that are null where `like` is."""
-    import pyarrow as pa
-
     data, offsets = _to_utf8(batch.text, *ranges or (batch.starts[:-1], batch.starts[1:] - 1))
-    validity = like.is_valid().buffers()[1] if like is not None and like.null_count else None
-    buffers = [validity, pa.py_buffer(offsets), pa.py_buffer(data)]
-    return pa.Array.from_buffers(pa.large_string(), len(offsets) - 1, buffers)
+    has_nulls = like is not None and like.null_count
+    return _strings(data, offsets, like.is_valid().buffers()[1] if has_nulls else None)
+
+
+@kernel
+def _take_runs(data: Array, offsets: Array, firsts: Array, stops: Array) -> tuple[Array, Array]:
+    count = size = 0
+    for run in range(len(firsts)):
+        count += stops[run] - firsts[run]
+        size += offsets[stops[run]] - offsets[firsts[run]]
+    taken, moved = np.empty(size, np.uint8), np.empty(count + 1, np.int64)
+    count = size = 0
+    for run in range(len(firsts)):
+        first, begin = firsts[run], offsets[firsts[run]]
+        for step in range(stops[run] - first):
+            moved[np.uint64(count + step)] = offsets[np.uint64(first + step)] - begin + size
+        count += stops[run] - first
+        size = copy_range(data, begin, offsets[stops[run]], taken, size)
+    moved[count] = size
+    return taken, moved
+
+
+def take_runs(column: Any, firsts: Array, stops: Array) -> Any:
+    """These runs of a `large_string` array without nulls. Arrow would copy string by string."""
+    return _strings(*_take_runs(_bytes_of(column), _offsets_of(column).copy(), firsts, stops))

@@ -33,6 +33,11 @@ def lengths_of(strings: Sequence[Any]) -> Array:
     return measure_strings(id(own), len(own))
 
 
+def joined(strings: Sequence[str]) -> tuple[Array, Array]:
+    """Where each string starts and the last one ends, and their code points, end to end."""
+    return np.append(0, lengths_of(strings).cumsum()), encode("".join(strings))
+
+
 @kernel
 def _starts_of(lengths: Array) -> Array:
     starts = np.empty(len(lengths) + 1, np.int64)
@@ -70,12 +75,13 @@ _memcpy: Any = intrinsic(_type_memcpy)
 
 @inlined
 def copy_range(source: Array, start: int, end: int, target: Array, at: int) -> int:
-    """Copy `source[start:end]` to `target[at:]`, both of 4-byte items; returns the end there."""
+    """Copy `source[start:end]` to `target[at:]`, both of one item size; returns the end there."""
     stop = at + end - start
     if _CHECK_BOUNDS and not (0 <= start <= end <= len(source) and 0 <= at <= stop <= len(target)):
         raise IndexError("copy out of bounds")
     to, origin = as_int(target.ctypes.data), as_int(source.ctypes.data)
-    _memcpy(to + 4 * at, origin + 4 * start, 4 * (end - start))
+    size = source.itemsize
+    _memcpy(to + size * at, origin + size * start, size * (end - start))
     return stop
 
 
@@ -87,3 +93,11 @@ def same_text(text: Array, start: int, end: int, other_start: int, other_end: in
     while step < end - start and text[start + step] == text[other_start + step]:
         step += 1
     return step == end - start
+
+
+@inlined
+def is_among(codes: Array, code: int) -> bool:
+    found = False
+    for place in range(len(codes)):
+        found |= codes[place] == code
+    return found

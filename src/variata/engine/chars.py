@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from variata.engine.jit import Array, inlined
+from variata.engine.jit import Array, helper, inlined
 
 LETTER = 1
 DIGIT = 2
@@ -61,3 +61,12 @@ def starts_cluster(chars: Array, text: Array, at: int) -> bool:
         at -= 1
         before = kind_at(chars, text, at - 1)
     return not (before & GLUE and kind & VISIBLE)
+
+
+@helper
+def can_cut(chars: Array, text: Array, at: int) -> bool:
+    """Whether a grapheme cluster begins at this position, anywhere in a row."""
+    if chars[text[at - 1]] & SPACE and not chars[text[at]] & EXTEND:
+        return not (text[at - 1] == 13 and text[at] == 10)
+    flags = 0x1F1E6 <= text[at] <= 0x1F1FF and 0x1F1E6 <= text[at - 1] <= 0x1F1FF
+    return text[at - 1] == 0 or (starts_cluster(chars, text, at) and not flags)

@@ -11,6 +11,9 @@ EDGE = 8  # A labelled span starts or ends before this character.
 TOKEN = 16  # In a given token.
 SAME_TOKEN = 32  # Continues the token of the character before.
 ANCHORED = 64  # In a token that must not be deleted.
+TOKEN_EDGE = 128  # A given token starts or ends before this character.
+BOUNDARY = EDGE | TOKEN_EDGE
+HELD = FROZEN | LABELLED | ANCHORED  # Text that is never removed with its sentence or by a crop.
 
 SPARE_MARKS = 8  # Bytes after the text's own, for `marks_in`.
 
@@ -49,13 +52,6 @@ def marks_in(marks: Array, start: int, end: int) -> int:
     return (found | found >> 8) & 0xFF
 
 
-@inlined
-def is_boundary(marks: Array, at: int) -> bool:
-    """Whether a labelled span or a given token starts or ends here."""
-    between_tokens = (marks[at] | marks[at - 1]) & TOKEN and not marks[at] & SAME_TOKEN
-    return bool(marks[at] & EDGE or between_tokens)
-
-
 @kernel
 def paint_spans(marks: Array, spans: Array) -> None:
     """Mark spans given in order of their starts, visiting each character once for each kind."""
@@ -74,13 +70,23 @@ def paint_spans(marks: Array, spans: Array) -> None:
 @kernel
 def paint_tokens(marks: Array, owners: Array, anchored: Array) -> None:
     for at in range(1, len(owners)):
-        owner = owners[at]
-        if owner >= 0:
-            marks[at] |= TOKEN | SAME_TOKEN * (owner == owners[at - 1]) | ANCHORED * anchored[owner]
+        owner, same = owners[at], owners[at] == owners[at - 1]
+        marks[at] |= (owner >= 0) * (TOKEN | SAME_TOKEN * same) | TOKEN_EDGE * (not same)
+    anchors = False
+    for owner in range(len(anchored)):
+        anchors |= anchored[owner]
+    for at in range(len(owners) if anchors else 0):
+        marks[at] |= ANCHORED * (owners[at] >= 0 and anchored[owners[at]])
+
+
+@kernel
+def _any_marked(marks: Array, starts: Array, ends: Array, mask: int) -> Array:
+    found = np.empty(len(starts), np.bool_)
+    for place in range(len(starts)):
+        found[place] = marks_in(marks, starts[place], ends[place]) & mask != 0
+    return found
 
 
 def any_marked(marks: Array, starts: Array, ends: Array, mask: int) -> Array:
     """For each range, whether one of its characters has a mark in `mask`."""
-    marked = np.flatnonzero(marks & mask)
-    found: Array = marked.searchsorted(starts) < marked.searchsorted(ends)
-    return found
+    return _any_marked(marks, np.ascontiguousarray(starts), np.ascontiguousarray(ends), mask)

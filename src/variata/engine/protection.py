@@ -6,6 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from variata.engine.batch import NO_SPANS, Batch
+from variata.engine.buffers import encode
 from variata.engine.chars import ALNUM, EXTEND, SPACE, UNSPACED, char_table, kind_at
 from variata.engine.index import ABSENT, EMPTY_HASH, build_index, extend_hash, find_hash
 from variata.engine.jit import Array, inlined, kernel
@@ -61,14 +62,20 @@ class Matcher:
 
     def find(self, batch: Batch) -> Array:
         """The matches, as a table of frozen spans."""
-        found = NO_SPANS if self._index is None else _match(char_table(), batch.text, self._index)
-        if not self._patterns:
-            return found
+        rows = zip(batch.strings(), batch.starts.tolist(), strict=False) if self._patterns else ()
+        return self._find(batch.text, rows)
+
+    def find_in(self, string: str) -> Array:
+        """The matches in a batch of this one string."""
+        return self._find(encode(f"\0{string}\0"), [(string, 1)])
+
+    def _find(self, text: Array, rows: Iterable[tuple[str, int]]) -> Array:
+        found = NO_SPANS if self._index is None else _match(char_table(), text, self._index)
         ranges = [
             (start + match.start(), start + match.end(), FROZEN)
-            for text, start in zip(batch.strings(), batch.starts.tolist(), strict=False)
+            for string, start in rows
             for pattern in self._patterns
-            for match in pattern.finditer(text)
+            for match in pattern.finditer(string)
             if match.end() > match.start()
         ]
-        return np.concatenate((found, np.array(ranges, np.int64).reshape(-1, 3)))
+        return np.concatenate((found, ranges)) if ranges else found

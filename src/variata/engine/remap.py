@@ -16,7 +16,7 @@ from variata.engine.edits import (
     START,
     TO,
 )
-from variata.engine.jit import Array, inlined, kernel
+from variata.engine.jit import Array, as_int, inlined, kernel
 from variata.engine.marks import KIND
 
 NO_TOKEN = -1
@@ -36,38 +36,50 @@ def _shift_at(edits: Array, position: int, is_end: bool) -> int:
     return shift
 
 
+@inlined
+def _edit_from(edits: Array, position: int) -> int:
+    """The last edit that starts at or before the position, or else the first."""
+    low, high = 0, len(edits)
+    while high - low > 1:
+        middle = (low + high) // 2
+        low, high = (middle, high) if edits[middle, START] <= position else (low, middle)
+    return low
+
+
 @kernel
-def _shift_spans(spans: Array, edits: Array) -> tuple[Array, bool]:
-    moved, carries = np.empty(spans.shape, np.int64), False
-    for span in range(len(spans)):
-        for side in (START, END):
-            moved[span, side] = spans[span, side] + _shift_at(edits, spans[span, side], side == END)
-        moved[span, KIND] = spans[span, KIND]
-    for edit in range(len(edits)):
-        carries |= edits[edit, FLAGS] & CARRY != 0
-    return moved, carries
-
-
 def remap_spans(spans: Array, edits: Array) -> Array:
     """Spans shift past edits and resize around them; a word added at an edge stays outside."""
-    moved, carries = _shift_spans(spans, edits)
-    if carries:
-        carriers = edits[edits[:, FLAGS] & CARRY != 0]
-        carriers = carriers[carriers[:, FROM].argsort()]
-        carrier = carriers[carriers[:, FROM].searchsorted(spans[:, START], "right") - 1]
-        carried = (carrier[:, FROM] <= spans[:, START]) & (spans[:, END] <= carrier[:, TO])
-        distance = carrier[:, PLACED] - carrier[:, FROM]
-        moved[carried, :2] = (spans[:, :2] + distance[:, None])[carried]
+    moved, carriers = np.empty((len(spans), 3), np.int64), np.empty(len(edits), np.int64)
+    carries = False
+    for edit in range(len(edits)):
+        if edits[edit, FLAGS] & CARRY:  # Its source is the range of another such edit.
+            carriers[_edit_from(edits, edits[edit, FROM])], carries = edit, True
+    for span in range(len(spans)):
+        start, end = spans[span, START], spans[span, END]
+        around = _edit_from(edits, start) if carries else 0
+        inside = edits[around, START] <= start and end <= edits[around, END]
+        if inside and edits[around, FLAGS] & CARRY:
+            shift = end_shift = edits[carriers[around], PLACED] - edits[around, START]
+        else:
+            shift, end_shift = _shift_at(edits, start, start < 0), _shift_at(edits, end, end > 0)
+        moved[span, START], moved[span, END] = start + shift, end + end_shift
+        moved[span, KIND] = spans[span, KIND]
     return moved
 
 
 @kernel
 def remap_owners(
-    chars: Array, out: Array, owners: Array, edits: Array, donated: Array, next_owner: int
-) -> Array:
-    """The token of each character of `out`. The n-th added word is token `next_owner + n`."""
-    moved = np.full(len(out), NO_TOKEN, np.int32)
-    read = shift = 0
+    chars: Array, out: Array, starts: Array, owners: Array, firsts: Array, edits: Array,
+    donated: Array, next_owner: int,
+) -> tuple[Array, Array]:  # fmt: skip
+    """The token of each character of `out`, and the token that each added word copies, if any.
+
+    The n-th added word is token `next_owner + n`, unless its row has no tokens.
+    """
+    moved, added = np.empty(len(out), np.int32), np.empty(len(edits), np.int64)
+    for at in range(len(moved)):
+        moved[at] = NO_TOKEN
+    read = shift = row = adds = 0
     for edit in range(len(edits)):
         start, flags, placed = edits[edit, START], edits[edit, FLAGS], edits[edit, PLACED]
         first, last = edits[edit, FROM], edits[edit, TO]
@@ -75,11 +87,16 @@ def remap_owners(
         if not flags & NEW_WORD and (flags & FROM_TEXT or len(donated)):
             copy_range(owners if flags & FROM_TEXT else donated, first, last, moved, placed)
         else:
-            owner = next_owner if flags & NEW_WORD else owners[start]
-            next_owner += flags & NEW_WORD != 0
+            owner = as_int(owners[start])
+            if flags & NEW_WORD:
+                while starts[row + 1] <= placed:
+                    row += 1
+                owner = next_owner + adds if firsts[row] < firsts[row + 1] else NO_TOKEN
+                added[adds] = owners[first] if flags & FROM_TEXT else NO_TOKEN
+                adds += 1
             for at in range(placed, placed + last - first):
                 if not kind_at(chars, out, at) & SPACE:
                     moved[at] = owner
         read, shift = edits[edit, END], edits[edit, SHIFT]
     copy_range(owners, read, len(owners), moved, read + shift)
-    return moved
+    return moved, added[:adds]

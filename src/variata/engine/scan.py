@@ -4,7 +4,7 @@ import numpy as np
 
 from variata.engine.chars import DIGIT, DOT, EXTEND, JOINER, LETTER, UNSPACED, kind_at
 from variata.engine.jit import Array, helper, inlined
-from variata.engine.marks import FROZEN, SAME_TOKEN, TOKEN, is_boundary, marks_in
+from variata.engine.marks import BOUNDARY, FROZEN, SAME_TOKEN, TOKEN, marks_in
 
 SKIP = -1  # The end of a pair that counts as a word but is not a site.
 _LONGEST_UNSPACED_WORD = 4  # Longer runs are phrases, unless given as tokens.
@@ -53,6 +53,14 @@ def _take_back(pieces: Array, count: int, bounds: Array) -> int:
 
 
 @helper
+def has_cut_word(bounds: Array, count: int, marks: Array) -> bool:
+    found = 0
+    for word in range(count // 2):
+        found |= marks_in(marks, bounds[np.uint64(2 * word)] + 1, bounds[np.uint64(2 * word + 1)])
+    return found & BOUNDARY != 0
+
+
+@helper
 def cut_words(
     chars: Array, text: Array, bounds: Array, count: int, marks: Array, whole: bool, pieces: Array
 ) -> int:
@@ -68,7 +76,7 @@ def cut_words(
         for end in range(first + 1, last + 1):
             if end < last:
                 thaws = unspaced and not whole and (marks[end] ^ marks[end - 1]) & FROZEN
-                if not (thaws or is_boundary(marks, end)):
+                if not (thaws or marks[end] & BOUNDARY):
                     continue
             ok = not (marks_in(marks, start, end) & FROZEN if unspaced else frozen)
             if whole:
@@ -77,7 +85,6 @@ def cut_words(
                     ok &= uncut
                 elif not marks[start] & TOKEN:
                     ok &= uncut and end - start <= _LONGEST_UNSPACED_WORD
-                ok &= not (marks[start] | marks[end]) & SAME_TOKEN
             pieces[written], pieces[written + 1] = start, end if ok else SKIP
             written += 2
             start = end

@@ -9,7 +9,7 @@ import numpy as np
 
 from variata.engine.batch import Batch
 from variata.engine.buffers import decode
-from variata.engine.chars import ALNUM, EXTEND, SPACE, char_table, starts_cluster
+from variata.engine.chars import ALNUM, EXTEND, can_cut, char_table
 from variata.engine.edits import (
     CARRY,
     DROP_WORD,
@@ -25,13 +25,13 @@ from variata.engine.guards import SPANS
 from variata.engine.jit import Array, helper, kernel
 from variata.engine.marks import (
     ANCHORED,
+    BOUNDARY,
     EDGE,
     FROZEN,
     INNER,
     LABELLED,
     SAME_TOKEN,
     TOKEN,
-    is_boundary,
     marks_in,
 )
 
@@ -63,17 +63,9 @@ class Edit(NamedTuple):
 
 
 @helper
-def _can_cut(chars: Array, text: Array, at: int) -> bool:
-    if chars[text[at - 1]] & SPACE and not chars[text[at]] & EXTEND:
-        return not (text[at - 1] == 13 and text[at] == 10)
-    flags = 0x1F1E6 <= text[at] <= 0x1F1FF and 0x1F1E6 <= text[at - 1] <= 0x1F1FF
-    return text[at - 1] == 0 or (starts_cluster(chars, text, at) and not flags)
-
-
-@helper
 def _joins_word(chars: Array, text: Array, marks: Array, at: int) -> bool:
     letters = chars[text[at - 1]] & (ALNUM | EXTEND) and chars[text[at]] & ALNUM
-    return bool((letters or marks[at] & SAME_TOKEN) and not is_boundary(marks, at))
+    return bool((letters or marks[at] & SAME_TOKEN) and not marks[at] & BOUNDARY)
 
 
 @helper
@@ -81,7 +73,7 @@ def _judge(
     chars: Array, text: Array, marks: Array, start: int, end: int, blank: bool, spans: bool
 ) -> int:
     """The flags for putting literal text, perhaps `blank`, in this range; or _REFUSED."""
-    if not (_can_cut(chars, text, start) and _can_cut(chars, text, end)):
+    if not (can_cut(chars, text, start) and can_cut(chars, text, end)):
         return _REFUSED
     if start == end:
         held = marks[start] & INNER and (spans or marks[start] & marks[start - 1] & FROZEN)
@@ -94,9 +86,8 @@ def _judge(
         edge = (marks[start] | marks[end]) & EDGE
         held = inside & ANCHORED or (inside & LABELLED and (spans or edge))
         return _REFUSED if held else DROP_WORD
-    for at in range(start + 1, end):
-        if is_boundary(marks, at):
-            return _REFUSED
+    if marks_in(marks, start + 1, end) & BOUNDARY:
+        return _REFUSED
     return _REFUSED if inside & TOKEN and not marks[start] & TOKEN else REPLACE
 
 
@@ -108,7 +99,7 @@ def _judge_all(chars: Array, text: Array, marks: Array, table: Array, spans: boo
         flags[edit] = _judge(chars, text, marks, start, end, blank, spans)
         if table[edit, 3]:  # A move, which may hold anything but must cut through nothing.
             whole = not (marks[start] | marks[end]) & (INNER | SAME_TOKEN)
-            whole &= _can_cut(chars, text, start) and _can_cut(chars, text, end)
+            whole &= can_cut(chars, text, start) and can_cut(chars, text, end)
             flags[edit] = CARRY if whole else _REFUSED
     return flags
 

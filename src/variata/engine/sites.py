@@ -2,7 +2,20 @@
 
 import numpy as np
 
-from variata.engine.amounts import ELIGIBLE, END, KEY, ORDINAL, ROW, SITE_COLUMNS, START, WORDS
+from variata.engine.amounts import (
+    BEGIN,
+    COUNT_COLUMNS,
+    ELIGIBLE,
+    END,
+    KEY,
+    LIMIT,
+    ORDINAL,
+    ROW,
+    ROW_KEY,
+    SITE_COLUMNS,
+    START,
+    WORDS,
+)
 from variata.engine.chars import ALNUM, DIGIT, DOT, EXTEND, JOINER, SIGN, UNSPACED, VISIBLE, kind_at
 from variata.engine.guards import (
     NEGATIONS,
@@ -17,7 +30,7 @@ from variata.engine.jit import Array, as_int, helper, inlined, kernel
 from variata.engine.keys import draw
 from variata.engine.keys import unit as uniform
 from variata.engine.marks import FROZEN, INNER, SAME_TOKEN, marks_in
-from variata.engine.scan import SKIP, cut_words, find_gaps, scan_runs, trim_words
+from variata.engine.scan import SKIP, cut_words, find_gaps, has_cut_word, scan_runs, trim_words
 
 LETTERS = 0  # Words, cut where a span or token ends: for edits to characters.
 WORD = 1  # Whole words that are also whole tokens.
@@ -41,8 +54,10 @@ def _is_eligible(text: Array, marks: Array, start: int, end: int, unit: int, avo
         mark = marks[np.uint64(start)]
         return not (mark & INNER and (avoid or mark & marks[start - 1] & FROZEN))
     # The s of a tokenised 's is not a word of its own.
-    clitic = (unit == WORD) & is_apostrophe(text[np.uint64(start - 1)]) & (end - start <= 2)
-    return not (clitic | (marks_in(marks, start, end) & (avoid | FROZEN) != 0))
+    clitic = is_apostrophe(text[np.uint64(start - 1)]) & (end - start <= 2)
+    in_token = (marks[np.uint64(start)] | marks[np.uint64(end)]) & SAME_TOKEN != 0
+    is_part = (unit == WORD) & (clitic | in_token)
+    return not (is_part | (marks_in(marks, start, end) & (avoid | FROZEN) != 0))
 
 
 @inlined
@@ -71,6 +86,18 @@ def _take_sites(
     return total, eligible
 
 
+@helper
+def mark_negations(
+    chars: Array, blocked: Array, text: Array, begin: int, end: int, marks: Array, bounds: Array
+) -> None:
+    """Freeze a row's negations, for a planner whose own sites are gaps."""
+    count, seen = scan_runs(chars, text, begin, end, as_int(ALNUM | EXTEND | JOINER), bounds)
+    if seen & UNSPACED:
+        guard_unspaced(chars, text, begin, end, marks, blocked)
+    for at in range(0, trim_words(chars, text, bounds, count), 2):
+        guard_negation(chars, text, bounds[at], bounds[at + 1], marks, blocked, seen & JOINER != 0)
+
+
 @kernel
 def find_sites(
     chars: Array, blocked: Array, text: Array, starts: Array, keys: Array, marks: Array,
@@ -88,11 +115,12 @@ def find_sites(
         longest = max(longest, starts[row + 1] - starts[row])
     bounds, pieces = np.empty(2 * longest + 2, np.int64), np.empty(2 * longest + 2, np.int64)
     sites = np.empty((len(text) + 1, SITE_COLUMNS), np.int64)
-    counts = np.empty((len(keys), 2), np.int64)
+    counts = np.empty((len(keys), COUNT_COLUMNS), np.int64)
     total = as_int(0)
     for row in range(len(keys)):
         key, begin, end = keys[row], starts[row], starts[row + 1] - 1
         counts[row, WORDS] = counts[row, ELIGIBLE] = 0
+        counts[row, BEGIN], counts[row, LIMIT], counts[row, ROW_KEY] = begin, end, key
         if key == 0:
             continue
         classes = VISIBLE if unit >= GAP else ALNUM | EXTEND | JOINER
@@ -114,7 +142,7 @@ def find_sites(
         else:
             if seen & (EXTEND | JOINER):
                 count = trim_words(chars, text, bounds, count)
-            if annotated or seen & UNSPACED:
+            if seen & UNSPACED or (annotated and has_cut_word(bounds, count, marks)):
                 for at in range(0, count if negations else 0, 2):
                     guard_negation(chars, text, bounds[at], bounds[at + 1], marks, blocked, joiners)
                 count = cut_words(chars, text, bounds, count, marks, unit == WORD, pieces)

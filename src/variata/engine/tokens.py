@@ -7,12 +7,30 @@ from typing import Any, Protocol
 import numpy as np
 
 from variata.engine.chars import char_table
-from variata.engine.edits import FLAGS, FROM, FROM_TEXT, NEW_WORD, Plan
-from variata.engine.jit import Array
+from variata.engine.edits import Plan
+from variata.engine.jit import Array, kernel
 from variata.engine.remap import NO_TOKEN, remap_owners
 
 TAG = "<tag>"  # The column that holds plain tags, such as parts of speech.
 _NO_OWNERS = np.empty(0, np.int32)
+
+
+@kernel
+def _with_more(
+    sources: Array, donors: Array, anchored: Array, like: Array
+) -> tuple[Array, Array, Array]:
+    size = len(sources) + len(like)
+    all_sources, all_donors = np.empty(size, np.int64), np.empty(size, np.int64)
+    all_anchored = np.empty(size, np.bool_)
+    for owner in range(len(sources)):
+        all_sources[owner], all_donors[owner] = sources[owner], donors[owner]
+        all_anchored[owner] = anchored[owner]
+    for owner in range(len(sources), size):
+        model = like[owner - len(sources)]
+        all_sources[owner] = sources[model] if model >= 0 else NO_TOKEN
+        all_donors[owner] = donors[model] if model >= 0 else NO_TOKEN
+        all_anchored[owner] = model >= 0 and anchored[model]
+    return all_sources, all_donors, all_anchored
 
 
 class Coded(Protocol):
@@ -66,27 +84,22 @@ class Tokens:
         pairs = zip(own, self.donors[owners].tolist(), strict=True)
         return [values if donor < 0 else self.donated[donor] for values, donor in pairs]
 
-    def add(self, like: Array, values: Sequence[Mapping[str, Any]] | None = None) -> int:
-        """Add an owner like each of `like`, optionally with other values. Returns the first."""
-        first, fresh = len(self.sources), like < 0
-        donors = np.where(fresh, NO_TOKEN, self.donors[like])
+    def add(self, like: Array, values: Sequence[Mapping[str, Any]] | None = None) -> None:
+        """Add an owner like each of `like`, optionally with other values."""
+        first = len(self.sources)
+        self.sources, self.donors, self.anchored = _with_more(
+            self.sources, self.donors, self.anchored, like
+        )
         if values is not None:
-            donors = np.arange(len(values)) + len(self.donated)
+            self.donors[first:] = np.arange(len(self.donated), len(self.donated) + len(values))
             self.donated += values
-        self.donors = np.concatenate((self.donors, donors))
-        self.anchored = np.concatenate((self.anchored, self.anchored[like] & ~fresh))
-        self.sources = np.concatenate((self.sources, np.where(fresh, NO_TOKEN, self.sources[like])))
-        return first
 
     def follow(self, plan: Plan, out: Array, starts: Array) -> None:
         """Catch up with a splice that gave the text `out` with rows at `starts`."""
-        first, adding = len(self.sources), plan.edits[:, FLAGS] & NEW_WORD
-        adds = np.count_nonzero(adding)
-        if adds:
-            added = plan.edits[adding != 0]
-            copied = added[:, FLAGS] & FROM_TEXT != 0
-            self.add(np.where(copied, self.owners[added[:, FROM] * copied], NO_TOKEN))
         donated = _NO_OWNERS if plan.owners is None else plan.owners
-        self.owners = remap_owners(char_table(), out, self.owners, plan.edits, donated, first)
-        if adds and (untokenised := self.firsts[1:] == self.firsts[:-1]).any():
-            self.owners[1:][untokenised.repeat(np.diff(starts))] = NO_TOKEN
+        self.owners, added = remap_owners(
+            char_table(), out, starts, self.owners, self.firsts, plan.edits, donated,
+            len(self.sources),
+        )  # fmt: skip
+        if len(added):
+            self.add(added)

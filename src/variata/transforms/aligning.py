@@ -3,18 +3,21 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
 
 from variata.engine.batch import Batch
 from variata.engine.buffers import decode
+from variata.engine.chars import char_table
 from variata.engine.edits import CARRY, FLAGS, FROM, FROM_TEXT, TO, Plan, literal_plan
 from variata.engine.jit import Array
 from variata.engine.marks import FROZEN, LABELLED, any_marked
 from variata.engine.remap import NO_TOKEN
 from variata.engine.screen import Edit
-from variata.lexicons.sentences import sentence_breaks
+from variata.engine.sentences import sentences_in
+from variata.lexicons.abbreviations import abbreviations
 
 Range = tuple[int, int]
 
@@ -61,7 +64,8 @@ def passages(batch: Batch, marks: Array, rows: Sequence[int], sentences: bool) -
         touched = any_marked(marks, starts, ends, FROZEN | LABELLED)
         for start, end in zip(starts[touched].tolist(), ends[touched].tolist(), strict=True):
             held[start:end] = True
-    text, hidden = decode(batch.text), decode(np.where(held, np.uint32(ord("x")), batch.text))
+    masked, unmarked = np.where(held, np.uint32(ord("x")), batch.text), np.zeros_like(marks)
+    text, hidden = decode(batch.text), decode(masked)
     spans = batch.spans[: len(batch.labels), :2]
     order = spans[:, 0].argsort(kind="stable")
     firsts = spans[order, 0]
@@ -73,11 +77,11 @@ def passages(batch: Batch, marks: Array, rows: Sequence[int], sentences: bool) -
     for row in rows:
         begin, stop = int(batch.starts[row]), int(batch.starts[row + 1]) - 1
         tokenised = batch.tokens is not None and np.ptp(batch.tokens.firsts[row : row + 2]) > 0
-        breaks = list(sentence_breaks(hidden[begin:stop])) if sentences and not tokenised else []
-        parts = (
-            _WHOLE.search(hidden, begin + a, begin + b) for a, b in _between(breaks, stop - begin)
-        )
-        for match in filter(None, parts):
+        cuts = [begin, stop]
+        if sentences and not tokenised:
+            found = sentences_in(char_table(), masked, begin, stop, unmarked, abbreviations())
+            cuts = found.tolist()
+        for match in filter(None, map(_WHOLE.search, repeat(hidden), cuts[::2], cuts[1::2])):
             start, end = match.span()
             edges = np.flatnonzero(np.diff(held[start:end], prepend=False, append=False)).tolist()
             kept = list(zip(edges[::2], edges[1::2], strict=True))

@@ -4,7 +4,7 @@ import dataclasses
 import os
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, ClassVar, Literal, Self, dataclass_transform, overload
 
@@ -22,14 +22,13 @@ from variata.transforms import running
 from variata.transforms.containers import is_missing
 from variata.transforms.options import option, validate
 from variata.transforms.outcome import Outcome
+from variata.transforms.shortcuts import Shortcut, take_shortcuts
 from variata.transforms.unspaced import UNSPACED_PHRASE
 
 Guard = Literal[
     "negations", "vulgar", "numbers", "urls", "emails", "placeholders", "antonyms", "spans"
 ]
 Counts = Counter[Any]
-# A compiled step and the arguments that follow (box, seed, epoch, id, copy).
-Shortcut = tuple[Callable[..., None], tuple[Any, ...]]
 DEFINED: dict[str, type["Transform"]] = {}
 
 
@@ -96,7 +95,7 @@ class Transform(_Fields):
         return self
 
     def shortcuts(self, guards: int, route: Route) -> list[Shortcut] | None:
-        """Compiled calls that do the whole step on one string, if there are such."""
+        """Compiled calls that do `edit`, under `p`, on one plain string, if there are such."""
         return None
 
     # What users call
@@ -126,8 +125,7 @@ class Transform(_Fields):
                     seed, epoch = resolve_seed(seed), as_int64(epoch, "epoch")
                     row_id, copy = as_int64(row_id, "ids"), as_int64(copy, "copy")
                 box = [rows]
-                for step, arguments in steps:
-                    step(id(box), seed, epoch, row_id, copy, *arguments)
+                take_shortcuts(steps, box, seed, epoch, row_id, copy)
                 return box[0]
         if is_missing(rows):
             return rows
@@ -212,6 +210,11 @@ class Transform(_Fields):
         self.edit(batch, keys, guards & self.kept_guards)
         batch.spans = batch.spans[:outer]
 
+    def applied_shortcuts(self, guards: int, route: Route) -> list[Shortcut] | None:
+        """`shortcuts`, under this step's `protect` and `allow`."""
+        steps = self.shortcuts(guards & self.kept_guards, route)
+        return [(None, (self._matcher, steps))] if steps and self.protect else steps
+
     @cached_property
     def kept_guards(self) -> int:
         return ALL_GUARDS - sum({GUARDS[name] for name in (*self.allow, *self.lifts)})
@@ -230,7 +233,7 @@ class Transform(_Fields):
 
     @cached_property
     def _shortcuts(self) -> list[Shortcut] | None:
-        return None if self.needs_fit else self.shortcuts(ALL_GUARDS, ())
+        return None if self.needs_fit else self.applied_shortcuts(ALL_GUARDS, ())
 
     def __getstate__(self) -> dict[str, Any]:
         # Without cached tables, a pickle is small and the same before and after a call.

@@ -39,10 +39,10 @@ def select(
     avoid: int = 0,
     rate: float = 1.0,
 ) -> tuple[Array, Array]:
-    """The batch's sites and counts. Adds guarded text to `marks`: at rate 0 or 1, all of it."""
+    """The batch's sites and counts. Adds guarded text to `marks`: at rate 1, all of it."""
     return find_sites(
         char_table(), blocked_words(), batch.text, batch.starts, keys, marks, batch.annotated,
-        unit, guards, avoid_under(avoid, guards), rate, batch.tally or rate == 0,
+        unit, guards, avoid_under(avoid, guards), rate, batch.tally,
     )  # fmt: skip
 
 
@@ -50,10 +50,17 @@ def avoid_under(avoid: int, guards: int) -> int:
     return avoid if guards & SPANS else avoid & ~LABELLED
 
 
-def guarded_marks(batch: Batch, guards: int) -> Array:
-    """The batch's marks, with all text that `guards` cover frozen."""
-    marks = batch.marks()
-    select(batch, np.ones(len(batch), np.int64), marks, LETTERS, guards, rate=0.0)
+def _mark_guarded(batch: Batch, keys: Array, marks: Array, index: Array, guards: int) -> None:
+    find_sites(
+        char_table(), index, batch.text, batch.starts, keys, marks, False,
+        LETTERS, guards, 0, 0.0, guards & NEGATIONS != 0,
+    )  # fmt: skip
+
+
+def guarded_marks(batch: Batch, guards: int, rows: Array | None = None) -> Array:
+    """The batch's marks, with all text frozen that `guards` cover in the rows that are not 0."""
+    marks, keys = batch.marks(), np.ones(len(batch), np.int64) if rows is None else rows
+    _mark_guarded(batch, keys.astype(np.int64), marks, blocked_words(), guards)
     return marks
 
 
@@ -62,11 +69,9 @@ def is_guarded(texts: Sequence[str], guards: int) -> Array:
     batch = Batch.of(texts)
     marks = guarded_marks(batch, guards)
     if guards & VULGAR:
-        text = np.where(np.isin(batch.text, _APOSTROPHES), _BLANK, batch.text)  # Hides n't.
-        find_sites(
-            char_table(), _vulgar_as_negations(), text, batch.starts,
-            np.ones(len(batch), np.int64), marks, False, LETTERS, NEGATIONS, 0, 0.0, True,
-        )  # fmt: skip
+        batch.text[np.isin(batch.text, _APOSTROPHES)] = _BLANK  # Hides n't.
+        every = np.ones(len(batch), np.int64)
+        _mark_guarded(batch, every, marks, _vulgar_as_negations(), NEGATIONS)
     return any_marked(marks, batch.starts[:-1], batch.starts[1:], FROZEN)
 
 

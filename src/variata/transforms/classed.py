@@ -7,11 +7,13 @@ import numpy as np
 from variata.engine.amounts import END, START
 from variata.engine.batch import Batch
 from variata.engine.guards import PLACEHOLDERS
-from variata.engine.jit import Array
-from variata.engine.marks import EDGE, FROZEN, LABELLED, SAME_TOKEN, any_marked
+from variata.engine.jit import Array, kernel
+from variata.engine.marks import EDGE, FROZEN, LABELLED, SAME_TOKEN, any_marked, marks_in
 from variata.engine.sites import LETTERS
 from variata.engine.tokens import TAG
 from variata.transforms.blocked import guarded_marks, select
+
+_CLASSES = (str, int)
 
 
 class Classed(NamedTuple):
@@ -19,31 +21,49 @@ class Classed(NamedTuple):
 
     starts: Array
     ends: Array
-    labels: list[Any]
+    labels: Array  # Of Python objects.
 
     def where(self, keep: Array) -> "Classed":
-        labels = [self.labels[place] for place in np.flatnonzero(keep).tolist()]
-        return Classed(self.starts[keep], self.ends[keep], labels)
+        return Classed(self.starts[keep], self.ends[keep], self.labels[keep])
 
 
-def _innermost(batch: Batch, marks: Array) -> Classed:
-    """Labelled spans with no other span's edge inside and one class for their range."""
-    classes: dict[tuple[int, int], Any] = {}
-    for (start, end, _), label in zip(batch.spans.tolist(), batch.labels, strict=False):
-        usable = isinstance(label, str | int) and classes.get((start, end), label) == label
-        classes[start, end] = label if usable else None
-    ranges = sorted(bounds for bounds, label in classes.items() if label is not None)
-    starts, ends = np.array(ranges, np.int64).reshape(-1, 2).T
-    spans = Classed(starts, ends, [classes[bounds] for bounds in ranges])
-    return spans.where(~any_marked(marks, starts + 1, ends, EDGE))
+@kernel
+def _clear_spans(spans: Array, order: Array, classes: Array, marks: Array, whole: bool) -> Array:
+    """Of the spans in `order`, one for each range that has one class and no other span's edge."""
+    kept = first = 0
+    while first < len(order):
+        span, stop = order[first], first
+        start, end, is_clear = spans[span, START], spans[span, END], classes[span] >= 0
+        while stop < len(order) and spans[order[stop], START] == start:
+            if spans[order[stop], END] != end:
+                break
+            is_clear &= classes[order[stop]] == classes[span]
+            stop += 1
+        is_clear = is_clear and not marks_in(marks, start + 1, end) & EDGE
+        if is_clear and whole:
+            cuts_token = (marks[start] | marks[end]) & SAME_TOKEN
+            is_clear = not (cuts_token or marks_in(marks, start, end) & FROZEN)
+        order[kept] = span
+        kept, first = kept + is_clear, stop
+    return order[:kept]
+
+
+def _innermost(batch: Batch, marks: Array, whole: bool = False) -> Classed:
+    numbers: dict[Any, int] = {}
+    classes = [
+        numbers.setdefault(label, len(numbers)) if isinstance(label, _CLASSES) else -1
+        for label in batch.labels
+    ]
+    starts, ends, _ = batch.spans[: len(classes)].T
+    codes, order = np.array(classes, np.int64), np.lexsort((ends, starts))
+    kept = _clear_spans(batch.spans, order, codes, marks, whole)
+    return Classed(starts[kept], ends[kept], np.fromiter(numbers, object)[codes[kept]])
 
 
 def mentions(batch: Batch, guards: int) -> Classed:
     """Mentions that can be swapped whole. Of the guards, only that of placeholders holds."""
-    marks = guarded_marks(batch, guards & PLACEHOLDERS)
-    found = _innermost(batch, marks)
-    cuts_token = (marks[found.starts] | marks[found.ends]) & SAME_TOKEN != 0
-    return found.where(~cuts_token & ~any_marked(marks, found.starts, found.ends, FROZEN))
+    holders = np.bincount(batch.rows_at(batch.spans[:, START]), minlength=len(batch))
+    return _innermost(batch, guarded_marks(batch, guards & PLACEHOLDERS, holders), whole=True)
 
 
 def classed_tokens(batch: Batch, guards: int) -> Classed:
@@ -63,10 +83,10 @@ def classed_tokens(batch: Batch, guards: int) -> Classed:
     spans = _innermost(batch, marks)
     places = spans.starts.searchsorted(starts, "right") - 1
     places[ends > np.append(spans.ends, 0)[places]] = -1
-    labels = np.array([*spans.labels, None], object)[places]
+    labels = np.append(spans.labels, np.array(None))[places]
     if batch.tokens is not None and batch.tokens.carriers(TAG.__eq__).any():
         plain = (marks[starts] & LABELLED == 0) & (batch.tokens.owners[starts] >= 0)
         plain &= ~any_marked(guarded_marks(batch, guards), starts, ends, FROZEN)
         values = batch.tokens.values(starts[plain], batch.rows_at(starts[plain]))
         labels[plain] = [token.get(TAG) for token in values]
-    return Classed(starts, ends, labels.tolist()).where(np.not_equal(labels, np.array(None)))
+    return Classed(starts, ends, labels).where(np.not_equal(labels, np.array(None)))

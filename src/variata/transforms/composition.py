@@ -1,7 +1,7 @@
 """Pipelines of transforms."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
 from typing import ClassVar, Self
@@ -11,17 +11,18 @@ import numpy as np
 from variata.engine.batch import Batch
 from variata.engine.fused import Route
 from variata.engine.jit import Array
-from variata.engine.keys import CHOICE, derive, uniforms
+from variata.engine.routing import Choice, step_keys
 from variata.errors import VariataError
 from variata.limits import MAX_NESTING
-from variata.transforms.base import Counts, Shortcut, Transform
+from variata.transforms.base import Counts, Transform
 from variata.transforms.options import option, shares
+from variata.transforms.shortcuts import Shortcut
 from variata.transforms.typos import KeyboardTypo
 from variata.transforms.words import SwapWords
 
 
 class Pipeline(Transform, abstract=True):
-    """Runs steps in order, each on the rows that `chosen` gives it."""
+    """Runs steps in order, each on the rows that its Choice gives it."""
 
     steps: Sequence[Transform] = option(kw_only=False, help="The transforms.")
 
@@ -36,25 +37,19 @@ class Pipeline(Transform, abstract=True):
     def depth(self) -> int:
         return 1 + max((s.depth for s in self.steps if isinstance(s, Pipeline)), default=0)
 
-    def chosen(self, keys: Array) -> Array | None:
-        """For each step and row, whether the row gets the step. None means all do."""
-        return None
+    @cached_property
+    def choices(self) -> list[Choice]:
+        """For each step, which rows get it."""
+        return [Choice()] * len(self.steps)
 
     def edit(self, batch: Batch, keys: Array, guards: int) -> None:
-        chosen = self.chosen(keys)
-        for position, step in enumerate(self.steps):
-            own = derive(keys, position)
-            step.apply(batch, own if chosen is None else own * chosen[position], guards)
+        for position, (step, choice) in enumerate(zip(self.steps, self.choices, strict=True)):
+            step.apply(batch, step_keys(keys, position, *choice), guards)
 
-    def _routed(
-        self, guards: int, route: Route, choices: Iterable[tuple[float, float]]
-    ) -> list[Shortcut] | None:
-        """The steps' shortcuts, each for the rows whose choice falls in its range."""
-        if self.protect:
-            return None
+    def shortcuts(self, guards: int, route: Route) -> list[Shortcut] | None:
         found = [
-            step.shortcuts(guards & self.kept_guards, (*route, self.p, *choice, position))
-            for position, (step, choice) in enumerate(zip(self.steps, choices, strict=True))
+            step.applied_shortcuts(guards, (*route, self.p, position, *choice))
+            for position, (step, choice) in enumerate(zip(self.steps, self.choices, strict=True))
         ]
         return None if None in found else [call for calls in found for call in calls or ()]
 
@@ -83,9 +78,6 @@ class Pipeline(Transform, abstract=True):
 class Compose(Pipeline):
     """Run every step, in order."""
 
-    def shortcuts(self, guards: int, route: Route) -> list[Shortcut] | None:
-        return self._routed(guards, route, [(0.0, 1.0)] * len(self.steps))
-
 
 class OneOf(Pipeline):
     """Give each row one of the steps, drawn by weight."""
@@ -99,18 +91,9 @@ class OneOf(Pipeline):
         shares(self.weights, len(self.steps))
 
     @cached_property
-    def _limits(self) -> Array:
+    def choices(self) -> list[Choice]:
         sums = np.cumsum([0, *shares(self.weights, len(self.steps))])
-        limits: Array = sums / sums[-1]
-        return limits
-
-    def chosen(self, keys: Array) -> Array:
-        below = uniforms(keys, CHOICE) < self._limits[:, None]
-        chosen: Array = below[1:] & ~below[:-1]
-        return chosen
-
-    def shortcuts(self, guards: int, route: Route) -> list[Shortcut] | None:
-        return self._routed(guards, route, pairwise(self._limits))
+        return [Choice(low, high) for low, high in pairwise((sums / sums[-1]).tolist())]
 
 
 class SomeOf(Pipeline):
@@ -129,10 +112,6 @@ class SomeOf(Pipeline):
     def _range(self) -> tuple[int, int]:
         return (self.n, self.n) if isinstance(self.n, int) else self.n or (1, len(self.steps))
 
-    def chosen(self, keys: Array) -> Array:
-        fewest, most = self._range
-        keys = derive(keys, CHOICE)
-        numbers = fewest + (uniforms(keys, CHOICE) * (most - fewest + 1)).astype(np.int64)
-        lots = np.array([uniforms(keys, position) for position in range(len(self.steps))])
-        chosen: Array = lots.argsort(0, kind="stable").argsort(0) < numbers
-        return chosen
+    @cached_property
+    def choices(self) -> list[Choice]:
+        return [Choice(*map(float, (*self._range, len(self.steps))))] * len(self.steps)

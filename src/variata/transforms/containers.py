@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from variata.annotations.columnar import ColumnarRows, whole
+from variata.annotations.columnar import ColumnarRows
 from variata.annotations.example import Example
+from variata.annotations.lists import whole
 from variata.annotations.packing import pack
 from variata.annotations.unpacking import unpack
 from variata.engine import arrow

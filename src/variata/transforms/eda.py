@@ -16,9 +16,10 @@ from variata.engine.marks import FROZEN
 from variata.errors import VariataError
 from variata.lexicons.stopsym import eda_clean
 from variata.lexicons.thesauri import Source
-from variata.transforms.base import Shortcut, Transform
+from variata.transforms.base import Transform
 from variata.transforms.composition import OneOf
 from variata.transforms.options import option
+from variata.transforms.shortcuts import Shortcut
 from variata.transforms.synonyms import (
     DEMO_ROWS,
     LANG_HELP,
@@ -87,9 +88,7 @@ class Eda(Transform):
         self._choice.edit(batch, keys, guards)
 
     def shortcuts(self, guards: int, route: Route) -> list[Shortcut] | None:
-        if self.protect or self.published:
-            return None
-        return self._choice.shortcuts(guards & self.kept_guards, route)
+        return None if self.published else self._choice.shortcuts(guards, route)
 
 
 def _clean(batch: Batch, rows: Array) -> None:

@@ -10,11 +10,12 @@ import numpy as np
 
 from variata.engine.amounts import END, ROW, START, UNIFORM, WORDS, amount
 from variata.engine.batch import Batch
+from variata.engine.buffers import joined
 from variata.engine.guards import NEGATIONS, NUMBERS, VULGAR
 from variata.engine.jit import Array
 from variata.engine.marks import LABELLED
 from variata.engine.plans import Tables
-from variata.engine.plans.words import insertion_tables, plan_insert
+from variata.engine.plans.words import plan_insert
 from variata.engine.sites import GAP, GAP_OR_END, WORD
 from variata.errors import VariataError
 from variata.lexicons.english import may_judge
@@ -49,7 +50,7 @@ class Insertion(Compiled, abstract=True):
                 f"{type(self).__name__} has no word to insert; negations and vulgar words "
                 "need allow=['negations'] or allow=['vulgar']"
             )
-        return insertion_tables(words)
+        return Tables(*joined(words))
 
 
 class InsertWords(Rated, Insertion):

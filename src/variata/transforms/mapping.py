@@ -5,10 +5,8 @@ from collections.abc import Mapping, Sequence
 from itertools import chain
 from typing import ClassVar
 
-from variata.engine.amounts import END, EVERY_SITE, START
+from variata.engine.amounts import END, START
 from variata.engine.batch import Batch
-from variata.engine.chars import char_table
-from variata.engine.edits import Plan
 from variata.engine.fused import Route
 from variata.engine.jit import Array
 from variata.engine.plans import Tables
@@ -22,10 +20,10 @@ from variata.errors import VariataError
 from variata.lexicons.english import is_english, takes_an
 from variata.lexicons.stopwords import language_code
 from variata.lexicons.thesauri import as_list
-from variata.transforms.base import Shortcut
-from variata.transforms.blocked import blocked_words, safe_to_add
+from variata.transforms.blocked import safe_to_add
 from variata.transforms.options import option
-from variata.transforms.sitewise import Compiled, Rated
+from variata.transforms.shortcuts import Shortcut
+from variata.transforms.sitewise import SelfDrawn
 
 _REMEMBERED_WORDS = 100_000
 
@@ -85,7 +83,7 @@ def mapped_substitutes(name: str, choices: Choices, lang: str | None, guards: in
     return substitutes
 
 
-class Substitution(Rated, Compiled, abstract=True):
+class Substitution(SelfDrawn, abstract=True):
     """Edits the words that have substitutes. Only those are eligible.
 
     Subclasses implement `substitutes`; or, if the words cannot be listed beforehand, set
@@ -105,20 +103,13 @@ class Substitution(Rated, Compiled, abstract=True):
         """For the words of one batch. A word's substitutes must not depend on the other words."""
         raise NotImplementedError
 
-    @property
-    def amount(self) -> Array:
-        return EVERY_SITE  # The planner draws among the words that it finds.
-
     def tables(self, guards: int) -> Tables:
-        return substitution_tables(self.substitutes(guards), super().amount)
+        return substitution_tables(self.substitutes(guards), self.drawn_amount)
 
-    def plan(self, batch: Batch, marks: Array, sites: Array, counts: Array, guards: int) -> Plan:
+    def tables_at(self, batch: Batch, sites: Array, guards: int) -> Tables:
         if not self.asks_by_word:
-            return super().plan(batch, marks, sites, counts, guards)
-        words = set(batch.slices(sites[:, START], sites[:, END]))
-        tables = self._tables_with(words, guards)
-        context = (char_table(), blocked_words(), batch.text, marks, sites, counts, guards)
-        return Plan(*type(self).planner(*context, *tables))
+            return super().tables_at(batch, sites, guards)
+        return self._tables_with(set(batch.slices(sites[:, START], sites[:, END])), guards)
 
     def _tables_with(self, words: set[str], guards: int) -> Tables:
         """Tables for at least these words.
@@ -135,7 +126,7 @@ class Substitution(Rated, Compiled, abstract=True):
             memory.work += len(words)
             if memory.work > 2 * len(memory.seen):
                 words, memory.work = memory.seen.copy(), 0
-        tables = substitution_tables(self.substitutes_for(words, guards), super().amount)
+        tables = substitution_tables(self.substitutes_for(words, guards), self.drawn_amount)
         if len(words) > len(covered):
             memory.kept = words, tables
         return tables

@@ -4,10 +4,8 @@ from typing import ClassVar
 
 import numpy as np
 
-from variata.engine.amounts import EVERY_SITE
 from variata.engine.buffers import encode
 from variata.engine.chars import ALNUM, EXTEND, GLUE, SPACE, char_table
-from variata.engine.jit import Array
 from variata.engine.marks import TOKEN
 from variata.engine.plans import Tables
 from variata.engine.plans.punctuation import plan_unpunctuate
@@ -15,7 +13,7 @@ from variata.engine.plans.spacing import plan_merge, plan_split
 from variata.engine.sites import GAP
 from variata.errors import VariataError
 from variata.transforms.options import option
-from variata.transforms.sitewise import Compiled, Rated
+from variata.transforms.sitewise import Compiled, Rated, SelfDrawn
 
 MARKS = ".?!;:,"
 SEPARATORS = " -–"
@@ -26,7 +24,7 @@ def _check_characters(name: str, characters: str, refused: int, wanted: str) -> 
         raise VariataError(f"{name} must be a string of {wanted}, not {characters!r}")
 
 
-class RemovePunctuation(Rated, Compiled):
+class RemovePunctuation(SelfDrawn):
     """Remove punctuation marks, other than those that carry meaning as in 3.50 or :-)."""
 
     rate: float = option(default=1.0, low=0, high=1, help="Expected share of eligible marks.")
@@ -42,12 +40,8 @@ class RemovePunctuation(Rated, Compiled):
         refused = ALNUM | EXTEND | GLUE | SPACE
         _check_characters("RemovePunctuation: marks", self.marks, refused, "punctuation marks")
 
-    @property
-    def amount(self) -> Array:
-        return EVERY_SITE  # The planner finds the marks and draws among them.
-
     def tables(self, guards: int) -> Tables:
-        return Tables(super().amount.view(np.int64), encode(self.marks))
+        return Tables(self.drawn_amount.view(np.int64), encode(self.marks))
 
 
 class MergeWords(Rated, Compiled):

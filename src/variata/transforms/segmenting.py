@@ -11,8 +11,9 @@ import numpy as np
 from variata.engine.batch import Batch
 from variata.engine.chars import EXTEND, SPACE, UNSPACED, char_table
 from variata.engine.jit import Array
-from variata.engine.marks import SAME_TOKEN, TOKEN, any_marked
+from variata.engine.marks import TOKEN, any_marked, paint_tokens
 from variata.engine.plans.clusters import cluster_starts
+from variata.engine.remap import NO_TOKEN
 from variata.errors import RowError
 from variata.lexicons.segmenters import Name, Segmenter, segmenter
 from variata.transforms.base import Counts
@@ -34,7 +35,10 @@ class _SegmentedBatch(Batch):
     def marks(self) -> Array:
         marks, kinds = super().marks(), char_table()[self.text]
         starts, ends = self.starts[:-1], self.starts[1:]
-        wanted = any_marked(kinds, starts, ends, UNSPACED) & ~any_marked(marks, starts, ends, TOKEN)
+        wanted = np.bitwise_or.reduceat(kinds, starts - 1) & UNSPACED != 0
+        wanted &= ~any_marked(marks, starts, ends, TOKEN)
+        if not wanted.any():
+            return marks
         cuts, texts = np.zeros(len(kinds), np.bool_), self.strings()
         for row in np.flatnonzero(wanted).tolist():
             cuts[starts[row] :][self._boundaries(row, texts[row])] = True
@@ -44,9 +48,8 @@ class _SegmentedBatch(Batch):
         words = cuts.cumsum()
         unspaced = np.bincount(words, kinds & (UNSPACED | EXTEND | SPACE) == UNSPACED) > 0
         unspaced[words[1:][~wanted.repeat(ends - starts)]] = False
-        marks[: len(kinds)] |= (unspaced[words] * np.where(cuts, TOKEN, TOKEN | SAME_TOKEN)).astype(
-            np.uint8
-        )
+        owners = np.where(unspaced[words], words, NO_TOKEN).astype(np.int32)
+        paint_tokens(marks, owners, np.zeros(0, np.bool_))
         return marks
 
     def _boundaries(self, row: int, text: str) -> list[int]:

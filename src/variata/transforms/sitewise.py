@@ -5,7 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from variata.engine.amounts import ELIGIBLE, RATE, amount, is_plain, thin
+from variata.engine.amounts import ELIGIBLE, EVERY_SITE, RATE, amount, is_plain, thin, with_edits
 from variata.engine.batch import Batch
 from variata.engine.chars import char_table
 from variata.engine.edits import SITE, Plan
@@ -13,9 +13,10 @@ from variata.engine.fused import Route, fuse
 from variata.engine.jit import Array
 from variata.engine.plans import Planner, Tables
 from variata.engine.sites import LETTERS, WORD
-from variata.transforms.base import Shortcut, Transform, kebab
+from variata.transforms.base import Transform, kebab
 from variata.transforms.blocked import avoid_under, blocked_words, select
 from variata.transforms.options import option
+from variata.transforms.shortcuts import Shortcut
 from variata.transforms.unspaced import warn_if_unspaced
 
 
@@ -51,8 +52,8 @@ class SiteTransform(Transform, abstract=True):
         if not plain:
             if self.may_decline:
                 trial = self.plan(batch, marks, sites, counts, guards)
-                sites = sites[np.unique(trial.edits[:, SITE])]
-            sites = thin(sites, counts, keys, wanted)
+                sites = with_edits(sites, trial.edits[:, SITE])
+            sites = thin(sites, counts, wanted)
         plan = self.plan(batch, marks, sites, counts, guards)
         if batch.tally:
             batch.eligible += int(counts[:, ELIGIBLE].sum())
@@ -88,17 +89,17 @@ class Compiled(SiteTransform, abstract=True):
     def tables(self, guards: int) -> Tables:
         return Tables()
 
+    def tables_at(self, batch: Batch, sites: Array, guards: int) -> Tables:
+        """The tables for these sites: `tables`, unless they cannot be built beforehand."""
+        return self._tables_for(guards)
+
     def plan(self, batch: Batch, marks: Array, sites: Array, counts: Array, guards: int) -> Plan:
         context = (char_table(), blocked_words(), batch.text, marks, sites, counts, guards)
-        return Plan(*type(self).planner(*context, *self._tables_for(guards)))
+        return Plan(*type(self).planner(*context, *self.tables_at(batch, sites, guards)))
 
     def shortcuts(self, guards: int, route: Route) -> list[Shortcut] | None:
-        wanted, plain = self._wanted
-        if self.protect or (self.may_decline and not plain):
-            return None
-        guards &= self.kept_guards
-        avoid = avoid_under(self.avoid, guards)
-        settings = np.array([*wanted, self.p, self.unit, guards, avoid, *route])
+        own = (self.p, self.unit, guards, avoid_under(self.avoid, guards), self.may_decline)
+        settings = np.array([*self.amount, *own, *route])
         arguments = (char_table(), blocked_words(), settings, *self._tables_for(guards))
         return [(fuse(type(self).planner), arguments)]
 
@@ -107,3 +108,15 @@ class Compiled(SiteTransform, abstract=True):
         if guards not in built:
             built[guards] = self.tables(guards)
         return built[guards]
+
+
+class SelfDrawn(Rated, Compiled, abstract=True):
+    """Its planner takes every site, and draws `drawn_amount` among pairs, sentences or the like."""
+
+    @property
+    def amount(self) -> Array:
+        return EVERY_SITE
+
+    @property
+    def drawn_amount(self) -> Array:
+        return super().amount

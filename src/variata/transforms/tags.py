@@ -1,10 +1,9 @@
 """Class-bucket substitution for taggers."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from itertools import islice
+from itertools import islice, repeat
 from typing import Any, ClassVar, Self
 from zlib import crc32
 
@@ -12,30 +11,22 @@ import numpy as np
 
 from variata.annotations.columns import stays_in_place
 from variata.annotations.example import Example
-from variata.engine.amounts import END, KEY, ORDINAL, START, sites_at
+from variata.engine.amounts import sites_at
 from variata.engine.batch import Batch
-from variata.engine.edits import FROM, Plan, literal_plan
+from variata.engine.edits import Plan
+from variata.engine.fused import Route
 from variata.engine.guards import NEGATIONS, PLACEHOLDERS, VULGAR
 from variata.engine.jit import Array
-from variata.engine.keys import resolve_seed, uniforms
-from variata.engine.remap import NO_TOKEN
-from variata.engine.tokens import Tokens
+from variata.engine.keys import resolve_seed
 from variata.errors import VariataError
 from variata.models import EMBEDDER
 from variata.transforms import new_mentions, running
 from variata.transforms.base import Counts
 from variata.transforms.blocked import is_guarded
-from variata.transforms.buckets import (
-    Bucket,
-    Donor,
-    Label,
-    Sampling,
-    Stored,
-    buckets_of,
-    stored_donors,
-)
+from variata.transforms.buckets import Buckets, Label, Sampling, Stored, check_donors, stored_donors
 from variata.transforms.classed import Classed, classed_tokens, mentions
 from variata.transforms.options import fitted, option
+from variata.transforms.shortcuts import Shortcut
 from variata.transforms.sitewise import Rated
 
 _STORABLE = (str, int, float, type(None))
@@ -53,6 +44,10 @@ class Bucketed(Rated, abstract=True):
         Example(tokens=["Ana", "flew", "to", "Oslo"], tags=["B-PER", "O", "O", "B-LOC"]),
         Example(tokens=["Bo", "left", "San", "Remo"], tags=["B-PER", "O", "B-LOC", "I-LOC"]),
     )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_donors(self.donors or ())
 
     def classed(self, batch: Batch, guards: int) -> Classed:
         raise NotImplementedError
@@ -73,35 +68,30 @@ class Bucketed(Rated, abstract=True):
         return self.replace(donors=stored_donors(counts))
 
     @cached_property
-    def buckets(self) -> dict[Label, Bucket]:
+    def buckets(self) -> Buckets:
         wanted = (d for d in self.donors or () if self.classes is None or d[0] in self.classes)
-        return buckets_of(wanted, self.sampling)
+        return Buckets(wanted, self.sampling)
+
+    def edit(self, batch: Batch, keys: Array, guards: int) -> None:
+        if batch.labels or batch.tokens is not None:
+            super().edit(batch, keys, guards)
+
+    def shortcuts(self, guards: int, route: Route) -> list[Shortcut]:
+        return []  # Nothing in a plain string has a class.
 
     def sites(
         self, batch: Batch, keys: Array, marks: Array, guards: int, rate: float
     ) -> tuple[Array, Array]:
         """Each site's ORDINAL is the number of its bucket."""
         found = self.classed(batch, guards)
-        numbers = {label: number for number, label in enumerate(self.buckets)}
-        buckets = np.array([numbers.get(label, -1) for label in found.labels], np.int64)
+        numbers = map(self.buckets.numbers.get, found.labels.tolist(), repeat(-1))
+        buckets = np.fromiter(numbers, np.int64, len(found.labels))
         known = buckets >= 0
         starts, ends = found.starts[known], found.ends[known]
         return sites_at(starts, ends, batch.rows_at(starts), buckets[known], keys, rate)
 
     def plan(self, batch: Batch, marks: Array, sites: Array, counts: Array, guards: int) -> Plan:
-        buckets = list(self.buckets.values())
-        drawn = map(
-            Bucket.other_than,
-            [buckets[number] for number in sites[:, ORDINAL].tolist()],
-            batch.slices(sites[:, START], sites[:, END]),
-            uniforms(sites[:, KEY], 0).tolist(),
-        )
-        donors = {site: donor for site, donor in enumerate(drawn) if donor}
-        starts, ends = sites[list(donors), START], sites[list(donors), END]
-        plan = literal_plan(starts, ends, [d.text for d in donors.values()], sites=list(donors))
-        if batch.tokens is None or not donors:
-            return plan
-        return plan._replace(owners=_donate(batch.tokens, plan, list(donors.values())))
+        return self.buckets.plan(batch, sites)
 
     def per_class(
         self, examples: Sequence[Example], copies: int = 1, seed: int | None = None
@@ -109,7 +99,7 @@ class Bucketed(Rated, abstract=True):
         """For each example, `copies` new ones for each class in it, replacing all of that class."""
         fitted_step = self.fit(examples) if self.needs_fit else self
         seed = resolve_seed(seed)
-        holders: dict[Label, dict[int, None]] = {label: {} for label in fitted_step.buckets}
+        holders: dict[Label, dict[int, None]] = {label: {} for label in fitted_step.buckets.numbers}
         offset = 0
         for batch in running.batches(examples):
             found = self.classed(batch, self.kept_guards)
@@ -145,30 +135,6 @@ def _tokens_of(batch: Batch, found: Classed) -> list[tuple[Any, ...]]:
 def _donated(values: Mapping[str, Any]) -> tuple[tuple[str, Any], ...]:
     pairs = sorted(values.items(), key=str)  # The batch must not decide their order.
     return tuple((k, v) for k, v in pairs if isinstance(v, _STORABLE) and not stays_in_place(k))
-
-
-def _donate(tokens: Tokens, plan: Plan, donors: Sequence[Donor]) -> Array:
-    """Register the donors' tokens and return the owner of each character of the plan's pool."""
-    owners = np.full(len(plan.pool), NO_TOKEN, np.int32)
-    places: list[int] = []
-    values: list[dict[str, Any]] = []
-    has_heads, first = (tokens.heads >= 0).any(), len(tokens.sources)
-    for donor, (start, end, at) in zip(donors, plan.edits[:, : FROM + 1].tolist(), strict=True):
-        old = [owner for owner in tokens.owners[start:end].tolist() if owner >= 0]
-        if not old:
-            continue
-        place = old[0]
-        if has_heads:  # The donor takes the place of the token that hangs outside the mention.
-            sources = tokens.sources[old].tolist()
-            outer = (o for o, s in zip(old, sources, strict=True) if tokens.heads[s] not in sources)
-            place = next(outer, place)
-        words = donor.tokens or [(*m.span(), ()) for m in re.finditer(r"\S+", donor.text)]
-        for word_start, word_end, columns in words:
-            owners[at + word_start : at + word_end] = first + len(places)
-            places.append(place)
-            values.append(dict(columns))
-    tokens.add(np.array(places, np.int64), values)
-    return owners
 
 
 class ReplaceTokens(Bucketed):

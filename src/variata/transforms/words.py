@@ -1,12 +1,10 @@
 """Deleting and swapping words."""
 
-from variata.engine.amounts import EVERY_SITE
-from variata.engine.jit import Array
 from variata.engine.marks import ANCHORED, LABELLED
 from variata.engine.plans import Tables
 from variata.engine.plans.words import plan_delete, plan_swap, swap_tables
 from variata.transforms.options import option
-from variata.transforms.sitewise import Compiled, Rated
+from variata.transforms.sitewise import Compiled, Rated, SelfDrawn
 
 
 class DeleteWords(Rated, Compiled):
@@ -18,7 +16,7 @@ class DeleteWords(Rated, Compiled):
     avoid = LABELLED | ANCHORED
 
 
-class SwapWords(Rated, Compiled):
+class SwapWords(SelfDrawn):
     """Swap neighbouring words. One swap edits two words, and counts once for `min_edits`."""
 
     anywhere: bool = option(default=False, help="Swap any two words of the row.")
@@ -26,9 +24,5 @@ class SwapWords(Rated, Compiled):
     planner = plan_swap
     avoid = LABELLED
 
-    @property
-    def amount(self) -> Array:
-        return EVERY_SITE  # The planner draws pairs itself.
-
     def tables(self, guards: int) -> Tables:
-        return swap_tables(super().amount, self.anywhere)
+        return swap_tables(self.drawn_amount, self.anywhere)

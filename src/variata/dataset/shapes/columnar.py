@@ -8,24 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from variata.annotations.columnar import SpanRows, TokenRows, as_lists, firsts_of, whole
+from variata.annotations.columnar import SpanRows, TokenRows
+from variata.annotations.lists import as_lists, firsts_of, is_text, items_of, whole
 from variata.dataset.shapes.classes import Classes
 from variata.dataset.shapes.span_cells import LABEL_KEYS, SURFACE_KEYS, offset_keys
 from variata.dataset.tables import Indices, Rows, Table, pick
 from variata.engine.tokens import TAG
 from variata.errors import VariataError
-
-
-def _items(column: Any) -> Any:
-    """The items of a column of lists, unless it is something else or one of them is missing."""
-    if column is None or not str(column.type).startswith(("list<", "large_list<")):
-        return None
-    items = whole(column).flatten()
-    return None if items.null_count else items
-
-
-def _is_text(items: Any) -> bool:
-    return str(getattr(items, "type", "")) in ("string", "large_string")
 
 
 def _is_whole_numbers(items: Any) -> bool:
@@ -39,8 +28,8 @@ def token_rows(
     others: Sequence[str],
     classes: Mapping[str, Classes],
 ) -> TokenRows | None:
-    words = _items(lists := table.arrow(tokens))
-    if not _is_text(words) or lists.null_count or not len(words):
+    words = items_of(lists := table.arrow(tokens))
+    if not is_text(words) or lists.null_count or not len(words):
         return None
     import pyarrow as pa
     import pyarrow.compute as pc
@@ -51,9 +40,9 @@ def token_rows(
     lists = as_lists(firsts, words.cast(pa.large_string()))
     columns = {"text": pc.binary_join(lists, pa.scalar(" ", pa.large_string())), "tokens": lists}
     for name in [*filter(None, [tags]), *others]:
-        items = _items(cells := table.arrow(name))
+        items = items_of(cells := table.arrow(name))
         may_be_numbers = name in classes or name != tags
-        if not (_is_text(items) or (may_be_numbers and _is_whole_numbers(items))):
+        if not (is_text(items) or (may_be_numbers and _is_whole_numbers(items))):
             return None
         if cells.null_count or name in columns or (firsts_of(whole(cells)) != firsts).any():
             return None
@@ -77,7 +66,7 @@ def token_changes(
         items = lists.flatten()
         values = items.dictionary
         if name in classes:
-            used = values.drop_null().to_pylist()
+            used = values.take(np.bincount(items.indices).nonzero()[0]).to_pylist()
             numbers = dict(zip(used, classes[name].encode(used), strict=True))
             values = pa.array(map(numbers.get, values.to_pylist()), pa.int64())
         return as_lists(firsts_of(lists), values.take(items.indices))
@@ -94,8 +83,8 @@ def _fields(spans: Any) -> dict[str, Any]:
 
 
 def span_rows(texts: Rows, cells: Any) -> SpanRows | None:
-    items = _items(cells)
-    if not _is_text(texts) or texts.null_count or not hasattr(items, "field"):
+    items = items_of(cells)
+    if not is_text(texts) or texts.null_count or not hasattr(items, "field"):
         return None
     import pyarrow as pa
     import pyarrow.compute as pc
@@ -122,7 +111,7 @@ def span_changes(
     cells = whole(table.arrow(spans).take(source))
     fields, firsts = _fields(cells.flatten()), firsts_of(cells)
     keys, moved = offset_keys(fields) or (), whole(rows.table.column(1)).flatten().flatten()[:2]
-    for key in (key for key in SURFACE_KEYS if _is_text(fields.get(key))):
+    for key in (key for key in SURFACE_KEYS if is_text(fields.get(key))):
         holders = np.arange(len(source)).repeat(np.diff(firsts))
         olds = _covered(pick(table.texts(text), source[holders]), *map(fields.get, keys))
         news = _covered(rows.texts.take(holders), *moved)

@@ -1,10 +1,8 @@
 """The planner of English contractions."""
 
-import numpy as np
-
-from variata.engine.amounts import END
+from variata.engine.amounts import END, keep_site
 from variata.engine.chars import ALNUM, kind_at
-from variata.engine.jit import Array, kernel
+from variata.engine.jit import Array, as_int, kernel
 from variata.engine.plans.substitute import plan_substitute
 
 
@@ -17,11 +15,10 @@ def plan_contractions(
 
     "I know where it is" has no contracted form.
     """
-    kept, count = np.empty_like(sites), 0
+    kept, count = sites.copy(), as_int(0)
     for site in range(len(sites)):
         end = sites[site, END]
-        for column in range(sites.shape[1]):
-            kept[count, column] = sites[site, column]
+        keep_site(kept, site, count)
         goes_on = text[end] == 0x20 and kind_at(chars, text, end + 1) & ALNUM != 0
         count += goes_on or text[end - 1] | 32 == 0x74
     return plan_substitute(chars, blocked, text, marks, kept[:count], counts, guards, table, words)

@@ -6,19 +6,22 @@ from variata.engine.amounts import (
     ELIGIBLE,
     END,
     KEY,
+    LIMIT,
     ROW,
+    ROW_KEY,
     SITE_COLUMNS,
     START,
     WORDS,
     thin,
 )
+from variata.engine.buffers import is_among
 from variata.engine.chars import ALNUM, DIGIT, EXTEND, JOINER, SPACE, kind_at, starts_cluster
 from variata.engine.edits import DROP_WORD, EDIT_COLUMNS, REPLACE, put_edit
 from variata.engine.guards import NEGATIONS, NUMBERS, SPANS, guard_negation
 from variata.engine.jit import Array, as_int, helper, inlined, kernel
 from variata.engine.keys import draw
 from variata.engine.marks import ANCHORED, EDGE, FROZEN, LABELLED, SAME_TOKEN, marks_in
-from variata.engine.plans.spacing import is_among, letters_from, letters_to
+from variata.engine.plans.spacing import letters_from, letters_to
 
 _REACH = 8  # How far to look for a word beside a mark, past quotes and brackets.
 _BLANK = 0x20
@@ -68,12 +71,12 @@ def _carries_meaning(
 @helper
 def _find_runs(
     chars: Array, blocked: Array, text: Array, marks: Array, guards: int, wanted: Array,
-    at: int, last_piece: int, negated: Array, found: Array, count: int,
+    at: int, limit: int, negated: Array, found: Array, count: int,
 ) -> int:  # fmt: skip
     """Add the runs that may go, from `at` to the row's end; none if the row has nothing else."""
     held = FROZEN | ANCHORED | (LABELLED if guards & SPANS else 0)
     earlier, has_more = count, False
-    while at < last_piece or text[at]:
+    while at < limit:
         start = at
         if not kind_at(chars, text, at) & (ALNUM | SPACE):
             while is_among(wanted, text[at]) and not marks[at] & held:
@@ -117,23 +120,23 @@ def plan_unpunctuate(
     guards: int, table: Array, words: Array,
 ) -> tuple[Array, Array]:  # fmt: skip
     """Takes every gap, and draws the amount in `table` among the runs of the marks in `words`."""
-    found, keys = np.empty((len(text), SITE_COLUMNS), np.int64), np.zeros(len(counts), np.int64)
+    found = np.empty((len(text), SITE_COLUMNS), np.int64)
     negated = np.zeros(len(text), np.uint8)
     counts[:, ELIGIBLE] = 0
     total = first = as_int(0)
     for site in range(len(sites)):
         row = sites[site, ROW]
         if site + 1 == len(sites) or sites[site + 1, ROW] != row:
-            keys[row], earlier = sites[first, KEY], total
+            counts[row, ROW_KEY], earlier = sites[first, KEY], total
             total = _find_runs(
                 chars, blocked, text, marks, guards, words,
-                sites[first, START], sites[site, START], negated, found, total,
+                sites[first, START], counts[row, LIMIT], negated, found, total,
             )  # fmt: skip
             for run in range(earlier, total):
-                found[run, ROW], found[run, KEY] = row, draw(keys[row], run - earlier)
+                found[run, ROW], found[run, KEY] = row, draw(sites[first, KEY], run - earlier)
             counts[row, ELIGIBLE], first = total - earlier, site + 1
             counts[row, WORDS] = max(counts[row, WORDS], total - earlier)
-    chosen = thin(found[:total], counts, keys, table.view(np.float64))
+    chosen = thin(found[:total], counts, table.view(np.float64))
     edits = np.empty((len(chosen), EDIT_COLUMNS), np.int64)
     for run in range(len(chosen)):
         start, end = chosen[run, START], chosen[run, END]

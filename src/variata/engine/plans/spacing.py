@@ -3,7 +3,7 @@
 import numpy as np
 
 from variata.engine.amounts import END, KEY, START
-from variata.engine.buffers import copy_range
+from variata.engine.buffers import copy_range, is_among
 from variata.engine.chars import (
     ALNUM,
     EXTEND,
@@ -19,18 +19,10 @@ from variata.engine.edits import EDIT_COLUMNS, REPLACE, put_edit
 from variata.engine.guards import NEGATIONS, VULGAR, guard_negation, is_apostrophe, is_blocked
 from variata.engine.jit import Array, as_int, helper, inlined, kernel
 from variata.engine.keys import below, draw
-from variata.engine.marks import FROZEN, is_boundary, marks_in
+from variata.engine.marks import BOUNDARY, FROZEN, marks_in
 
 _LONGEST_BLOCKED = 64
 _BLANK = 0x20
-
-
-@inlined
-def is_among(codes: Array, code: int) -> bool:
-    found = False
-    for place in range(len(codes)):
-        found |= codes[place] == code
-    return found
 
 
 @inlined
@@ -47,13 +39,6 @@ def letters_from(chars: Array, text: Array, at: int) -> int:
     return at
 
 
-@inlined
-def _has_boundary(marks: Array, start: int, end: int) -> bool:
-    while start < end and not is_boundary(marks, start):
-        start += 1
-    return start < end
-
-
 @helper
 def free_word_end(
     chars: Array, blocked: Array, text: Array, marks: Array, guards: int, start: int
@@ -67,7 +52,7 @@ def free_word_end(
             end -= 1
         if guards & NEGATIONS:
             guard_negation(chars, text, start, end, marks, blocked, end > start)
-    held = marks_in(marks, start, end) & FROZEN or _has_boundary(marks, start + 1, end)
+    held = marks_in(marks, start, end) & FROZEN or marks_in(marks, start + 1, end) & BOUNDARY
     return start if held else end
 
 
@@ -104,7 +89,7 @@ def plan_merge(
                 continue
             if (last | first) & UNSPACED or marks[joint] & FROZEN:
                 continue
-            if _has_boundary(marks, joint, joint + 2):
+            if (marks[joint] | marks[joint + 1]) & BOUNDARY:
                 continue
             if (
                 joint == end

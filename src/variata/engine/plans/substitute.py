@@ -9,7 +9,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from variata.engine.amounts import ELIGIBLE, END, KEY, ORDINAL, ROW, SITE_COLUMNS, START, thin
+from variata.engine.amounts import (
+    ELIGIBLE,
+    END,
+    KEY,
+    ORDINAL,
+    ROW,
+    ROW_KEY,
+    SITE_COLUMNS,
+    START,
+    row_stop,
+    thin,
+)
 from variata.engine.buffers import encode, lengths_of
 from variata.engine.chars import ALNUM, EXTEND, JOINER, LOWER, SPACE, UNSPACED, UPPER, kind_at
 from variata.engine.edits import EDIT_COLUMNS, NEW_WORD, REPLACE, put_edit
@@ -213,7 +224,7 @@ def _choose_entries(
 ) -> Array:
     """The drawn sites, each spanning its entry. ORDINAL is its group times _CASES plus its case."""
     index = table[_INDEX : table[_GROUPS]]
-    found, keys = np.empty((len(sites), SITE_COLUMNS), np.int64), np.zeros(len(counts), np.int64)
+    found = np.empty((len(sites), SITE_COLUMNS), np.int64)
     counts[:, ELIGIBLE] = 0
     total = site = as_int(0)
     while site < len(sites):
@@ -230,11 +241,11 @@ def _choose_entries(
                 case = _AS_WRITTEN if value & _ACRONYM else _case_of(chars, text, start, end)
                 found[total, START], found[total, END], found[total, ROW] = start, end, row
                 found[total, KEY], found[total, ORDINAL] = key, group * _CASES + case
-                keys[row], site = key, last
+                counts[row, ROW_KEY], site = key, last
                 counts[row, ELIGIBLE] += 1
                 total += 1
         site += 1
-    return thin(found[:total], counts, keys, table[:_CONTEXTS].view(np.float64))
+    return thin(found[:total], counts, table[:_CONTEXTS].view(np.float64))
 
 
 @inlined
@@ -300,9 +311,8 @@ def plan_insert_substitutes(
     places, order = np.empty(len(sites), np.int64), np.arange(len(chosen))
     site = turn = as_int(0)
     while turn < len(chosen):
-        row, key, stop, free = chosen[turn, ROW], draw(chosen[turn, KEY], 1), turn, 0
-        while stop < len(chosen) and chosen[stop, ROW] == row:
-            stop += 1
+        row, key = chosen[turn, ROW], draw(chosen[turn, KEY], 1)
+        stop, free = row_stop(chosen, turn), 0
         while site < len(sites) and sites[site, ROW] <= row:
             places[free] = start = sites[site, START]
             free += sites[site, ROW] == row and _has_room(table, chars, text, marks, start, guards)

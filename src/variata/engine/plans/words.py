@@ -1,11 +1,9 @@
 """Planners that insert, delete and swap words."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from variata.engine.amounts import END, KEY, LEAST, ORDINAL, RATE, ROW, START, WORDS, most_edits
-from variata.engine.buffers import encode, lengths_of, same_text
+from variata.engine.buffers import same_text
 from variata.engine.chars import ALNUM, SPACE, UNSPACED, kind_at
 from variata.engine.edits import DROP_WORD, EDIT_COLUMNS, FROM_TEXT, NEW_WORD, put_edit
 from variata.engine.jit import Array, as_int, inlined, kernel
@@ -14,16 +12,12 @@ from variata.engine.marks import EDGE, LABELLED, TOKEN, marks_in
 from variata.engine.plans import Tables
 
 
-def insertion_tables(words: Sequence[str]) -> Tables:
-    """The table holds the offset of each word, and of the end."""
-    return Tables(np.concatenate(([0], lengths_of(words).cumsum())), encode("".join(words)))
-
-
 @kernel
 def plan_insert(
     chars: Array, blocked: Array, text: Array, marks: Array, sites: Array, counts: Array,
     guards: int, table: Array, words: Array,
 ) -> tuple[Array, Array]:  # fmt: skip
+    """The table holds the offset of each word, and of the end."""
     edits = np.empty((len(sites), EDIT_COLUMNS), np.int64)
     for site in range(len(sites)):
         word, at = below(draw(sites[site, KEY], 0), len(table) - 1), sites[site, START]
