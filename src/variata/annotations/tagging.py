@@ -83,7 +83,7 @@ def find_entities(
 
 @helper
 def _scheme_of(codes: Array, first: int, limit: int) -> Scheme:
-    seen, needless_begin, before = 0, False, as_int(0)
+    seen, needless_begin, before = 0, False, 0
     for token in range(first, limit):
         code = as_int(codes[token])
         seen |= (code != 0) << (code & _PREFIX)
@@ -122,7 +122,7 @@ def _mend(new: Array, row_first: int, limit: int, scheme: Scheme) -> None:
 @kernel
 def mend(codes: Array, like: Array) -> None:
     """Make one row's tags well-formed in the scheme of another's."""
-    _mend(codes, as_int(0), len(codes), _scheme_of(like, as_int(0), len(like)))
+    _mend(codes, 0, len(codes), _scheme_of(like, 0, len(like)))
 
 
 @kernel

@@ -8,7 +8,7 @@ import numpy as np
 from variata.annotations.columns import Column, stays_in_place
 from variata.annotations.tagging import FIRST, NO_VALUE, STOP, TYPE, find_entities, follow_codes
 from variata.engine.batch import Batch
-from variata.engine.jit import Array, as_int, inlined, kernel
+from variata.engine.jit import Array, inlined, kernel
 from variata.engine.marks import END, KIND, LABELLED, START
 from variata.engine.remap import NO_TOKEN
 from variata.engine.tokens import TAG, Tokens
@@ -99,7 +99,7 @@ def _read(
 
 @inlined
 def _count_below(ordered: Array, limit: int) -> int:
-    low, high = as_int(0), len(ordered)
+    low, high = 0, len(ordered)
     while low < high:
         middle = (low + high) // 2
         low, high = (middle + 1, high) if ordered[middle] < limit else (low, middle)

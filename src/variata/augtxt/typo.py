@@ -11,7 +11,7 @@ from variata.augtxt._tokens import check_text
 from variata.augtxt.keyboard_layouts import Keymap, find_index, keyboard_transprob, macbook_us
 from variata.engine.chars import char_table
 from variata.engine.cpython import read_string, string_length, write_string
-from variata.engine.jit import Array, as_int, gil_kernel
+from variata.engine.jit import Array, gil_kernel
 from variata.engine.plans.typos import DELETE, DOUBLE, DROP_AND_DOUBLE, SWAP, write_typo
 from variata.errors import VariataError
 from variata.lexicons.keyboards import Transitions
@@ -28,8 +28,8 @@ def _write(box: int, at: int, operation: int, keep_case: int, chars: Array) -> N
     text = np.empty(3 * size + 4, np.uint32)  # The word, then the result.
     read_string(box, 0, text, 0, size + 1)
     stop = write_typo(
-        chars, text, as_int(0), at, at + 1, min(at + 2, size), size,
-        operation, keep_case != 0, as_int(0), text, size + 1,
+        chars, text, 0, at, at + 1, min(at + 2, size), size,
+        operation, keep_case != 0, 0, text, size + 1,
     )  # fmt: skip
     write_string(box, 0, text, size + 1, stop)
 

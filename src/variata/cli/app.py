@@ -2,6 +2,7 @@
 
 import errno
 import functools
+import gc
 import io
 import os
 import signal
@@ -25,6 +26,7 @@ from variata.cli import (
     tune,
 )
 from variata.cli.groups import with_groups
+from variata.collector import rare_collections
 from variata.errors import VariataError
 
 COMMANDS: dict[str, Callable[..., None]] = {
@@ -106,4 +108,8 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # For terminals without Unicode.
-    app(prog_name="variata")
+    try:
+        with rare_collections():  # Imports, too, make many objects and no garbage.
+            app(prog_name="variata")
+    finally:
+        gc.freeze()  # Or Python would walk through all of them once more before it exits.

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from variata.engine.jit import Array, as_int, inlined, kernel
+from variata.engine.jit import Array, inlined, kernel
 from variata.engine.keys import AMOUNT, below, draw, unit
 
 # Columns of a site table. ORDINAL counts all the row's words, eligible or not.
@@ -66,7 +66,7 @@ def keep_site(sites: Array, site: int, kept: int) -> None:
 @kernel
 def thin(sites: Array, counts: Array, wanted: Array) -> Array:
     """Keep as many of each row's sites as `wanted` says, all equally likely. Works in place."""
-    kept = first = as_int(0)
+    kept = first = 0
     while first < len(sites):
         row, stop, number = sites[first, ROW], row_stop(sites, first), 0
         for site in range(first, stop):
@@ -90,7 +90,7 @@ def choose(sites: Array, counts: Array, wanted: Array) -> Array:
     """Like `thin`, but at a plain rate each site's own key decides, as in the selector."""
     if not is_plain(wanted):
         return thin(sites, counts, wanted)
-    kept = as_int(0)
+    kept = 0
     for site in range(len(sites)):
         keep_site(sites, site, kept)
         kept += unit(sites[kept, KEY]) < wanted[RATE]
@@ -100,7 +100,7 @@ def choose(sites: Array, counts: Array, wanted: Array) -> Array:
 @kernel
 def with_edits(sites: Array, edited: Array) -> Array:
     """Keep the sites whose numbers, in order, are in `edited`. Works in place."""
-    kept = as_int(0)
+    kept = 0
     for place in range(len(edited)):
         if place == 0 or edited[place] != edited[place - 1]:
             keep_site(sites, edited[place], kept)

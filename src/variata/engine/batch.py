@@ -8,7 +8,8 @@ import numpy as np
 
 from variata.engine import buffers
 from variata.engine.chars import char_table
-from variata.engine.edits import Plan
+from variata.engine.drops import widen_drops
+from variata.engine.edits import DROP_WORD, FLAGS, Plan
 from variata.engine.jit import Array
 from variata.engine.marks import SPARE_MARKS, START, paint_spans, paint_tokens
 from variata.engine.remap import remap_spans
@@ -80,7 +81,9 @@ class Batch:
         """Apply the plan and bring every annotation along."""
         if not len(plan.edits):
             return
-        text, starts = splice(char_table(), self.text, self.starts, marks, plan.edits, plan.pool)
+        if np.count_nonzero(plan.edits[:, FLAGS] & DROP_WORD):
+            widen_drops(char_table(), self.text, marks, plan.edits)
+        text, starts = splice(char_table(), self.text, self.starts, plan.edits, plan.pool)
         if len(self.spans):
             self.spans = remap_spans(self.spans, plan.edits)
         if self.tokens is not None:

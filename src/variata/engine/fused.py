@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from variata.engine.amounts import RATE, is_plain, thin, with_edits
+from variata.engine.amounts import RATE, thin, with_edits
 from variata.engine.cpython import read_string, string_length, write_string
+from variata.engine.drops import widen_drops
 from variata.engine.edits import SITE
 from variata.engine.jit import Array, as_int, gil_kernel
 from variata.engine.keys import GATE, draw, row_key, unit
@@ -20,11 +21,14 @@ from variata.engine.sites import find_sites
 from variata.engine.splice import splice
 
 # Entries of the settings, after those of the amount.
-CHANCE, UNIT, GUARDS, AVOID, MAY_DECLINE, _ROUTE = range(4, 10)
+CHANCE, UNIT, GUARDS, AVOID, _ROUTE = range(4, 9)
 # For each enclosing pipeline, outermost first: its `p`, the position of the next step in it, and
 # that step's Choice.
 Route = tuple[float, ...]
-_plan: Any = None  # Each copy of _step sees its own planner under this name.
+Step = Callable[..., None]
+# Each copy of _step sees its own values under these names, and compiles only what they call for.
+_plan: Any = None
+_is_counted = _tries_first = _drops_words = False
 
 
 def _step(
@@ -48,23 +52,26 @@ def _step(
     starts, keys = np.empty(2, np.int64), np.empty(1, np.int64)
     starts[0], starts[1] = 1, len(text)
     keys[0] = key
-    marks, guards = np.zeros(len(text) + SPARE_MARKS, np.uint8), as_int(settings[GUARDS])
+    marks, guards = np.empty(len(text) + SPARE_MARKS, np.uint8), as_int(settings[GUARDS])
+    for at in range(len(marks)):
+        marks[at] = 0
     if protected is not None:
         for span in range(len(protected)):
             freeze(marks, protected[span, START], protected[span, END])
-    plain = is_plain(settings)
     sites, counts = find_sites(
-        chars, blocked, text, starts, keys, marks, len(text) < 0, as_int(settings[UNIT]),
-        guards, as_int(settings[AVOID]), settings[RATE] if plain else 1.0, len(text) < 0,
+        chars, blocked, text, starts, keys, marks, False, as_int(settings[UNIT]),
+        guards, as_int(settings[AVOID]), 1.0 if _is_counted else settings[RATE], False,
     )  # fmt: skip
-    if not plain:
-        if settings[MAY_DECLINE]:
-            trial = _plan(chars, blocked, text, marks, sites, counts, guards, table, words)[0]
-            sites = with_edits(sites, trial[:, SITE])
+    if _tries_first:
+        trial = _plan(chars, blocked, text, marks, sites, counts, guards, table, words)[0]
+        sites = with_edits(sites, trial[:, SITE])
+    if _is_counted:
         sites = thin(sites, counts, settings)
     edits, pool = _plan(chars, blocked, text, marks, sites, counts, guards, table, words)
     if len(edits):
-        text = splice(chars, text, starts, marks, edits, pool)[0]
+        if _drops_words:
+            widen_drops(chars, text, marks, edits)
+        text = splice(chars, text, starts, edits, pool)[0]
         write_string(box, 0, text, 1, len(text) - 1)
         if protected is not None:
             moved = remap_spans(protected, edits)
@@ -73,8 +80,14 @@ def _step(
 
 
 @cache
-def fuse(planner: Planner) -> Callable[..., None]:
+def fuse(planner: Planner, is_counted: bool, may_decline: bool, drops_words: bool) -> Step:
+    """`is_counted` unless the amount is a plain rate; then declined sites are left out first."""
+    traits = {
+        "_is_counted": is_counted,
+        "_tries_first": is_counted and may_decline,
+        "_drops_words": drops_words,
+    }
     # A closure would be simpler, but Numba cannot cache one that holds a kernel.
-    step = FunctionType(_step.__code__, {**globals(), "_plan": planner})
-    step.__qualname__ = f"step_{planner.__name__}"
+    step = FunctionType(_step.__code__, globals() | traits | {"_plan": planner})
+    step.__qualname__ = planner.__name__ + "".join(name for name in traits if traits[name])
     return gil_kernel(step, calls=planner)

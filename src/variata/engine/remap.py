@@ -61,7 +61,7 @@ def remap_spans(spans: Array, edits: Array) -> Array:
         if inside and edits[around, FLAGS] & CARRY:
             shift = end_shift = edits[carriers[around], PLACED] - edits[around, START]
         else:
-            shift, end_shift = _shift_at(edits, start, start < 0), _shift_at(edits, end, end > 0)
+            shift, end_shift = _shift_at(edits, start, False), _shift_at(edits, end, True)
         moved[span, START], moved[span, END] = start + shift, end + end_shift
         moved[span, KIND] = spans[span, KIND]
     return moved

@@ -5,7 +5,7 @@ import numpy as np
 from variata.engine.buffers import encode, is_among
 from variata.engine.chars import ALNUM, DIGIT, LOWER, SPACE, UPPER, can_cut, kind_at
 from variata.engine.index import ABSENT, find_word
-from variata.engine.jit import Array, as_int, helper, inlined, kernel
+from variata.engine.jit import Array, helper, inlined, kernel
 from variata.engine.marks import INNER, SAME_TOKEN, marks_in
 
 _UNSPACED_STOPS, _STOPS = encode("。！？"), encode(".!?…؟।。！？")
@@ -105,7 +105,7 @@ def scan_sentences(
     at = bounds[0] = _past_gap(chars, text, begin, limit)
     while limit > at and kind_at(chars, text, limit - 1) & SPACE:
         limit -= 1
-    seen, count, depth = 0, as_int(0), as_int(0)
+    seen, count, depth = 0, 0, 0
     for position in range(at, limit):
         seen |= kind_at(chars, text, position)
     while at < limit:

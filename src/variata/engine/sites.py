@@ -26,7 +26,7 @@ from variata.engine.guards import (
     guard_unspaced,
     is_apostrophe,
 )
-from variata.engine.jit import Array, as_int, helper, inlined, kernel
+from variata.engine.jit import Array, helper, inlined, kernel
 from variata.engine.keys import draw
 from variata.engine.keys import unit as uniform
 from variata.engine.marks import FROZEN, INNER, SAME_TOKEN, marks_in
@@ -91,7 +91,7 @@ def mark_negations(
     chars: Array, blocked: Array, text: Array, begin: int, end: int, marks: Array, bounds: Array
 ) -> None:
     """Freeze a row's negations, for a planner whose own sites are gaps."""
-    count, seen = scan_runs(chars, text, begin, end, as_int(ALNUM | EXTEND | JOINER), bounds)
+    count, seen = scan_runs(chars, text, begin, end, ALNUM | EXTEND | JOINER, bounds)
     if seen & UNSPACED:
         guard_unspaced(chars, text, begin, end, marks, blocked)
     for at in range(0, trim_words(chars, text, bounds, count), 2):
@@ -116,7 +116,7 @@ def find_sites(
     bounds, pieces = np.empty(2 * longest + 2, np.int64), np.empty(2 * longest + 2, np.int64)
     sites = np.empty((len(text) + 1, SITE_COLUMNS), np.int64)
     counts = np.empty((len(keys), COUNT_COLUMNS), np.int64)
-    total = as_int(0)
+    total = 0
     for row in range(len(keys)):
         key, begin, end = keys[row], starts[row], starts[row + 1] - 1
         counts[row, WORDS] = counts[row, ELIGIBLE] = 0

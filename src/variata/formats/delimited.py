@@ -8,8 +8,6 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import Any
 
-import clevercsv
-
 from variata.dataset import Piece
 from variata.errors import VariataError
 from variata.formats.base import FileError, Writer, all_names
@@ -31,15 +29,22 @@ def _is_several(row: Sequence[str]) -> bool:
     return len(row) > 1 < len(lines) and all(line.count("\t") == len(row) - 1 for line in lines)
 
 
+def _likeliest(delimiters: list[str], head: list[str]) -> str:
+    if len(delimiters) == 1:
+        return delimiters[0]
+    import clevercsv  # It takes a seventh of a second.
+
+    sample = "\n".join(head)[:_SAMPLE_CHARACTERS].replace("\0", "")
+    found = getattr(clevercsv.Sniffer().sniff(sample, delimiters), "delimiter", "")
+    return found if found in delimiters else delimiters[0]
+
+
 class DelimitedReader(GridReader):
     advice = "; check its quotation marks, or pass --delimiter, --quotes or --no-quotes"
 
     def prepare(self) -> None:
         head = self.file.first_block.split("\n", _HEAD_LINES)[:_HEAD_LINES]
-        candidates = self._candidates(head)
-        sample = "\n".join(head)[:_SAMPLE_CHARACTERS].replace("\0", "")
-        found = getattr(clevercsv.Sniffer().sniff(sample, candidates), "delimiter", None)
-        self.delimiter: str = found if found in candidates else candidates[0]
+        self.delimiter = _likeliest(self._candidates(head), head)
         # As in "text, label", where the blank belongs to the delimiter and not to the cell.
         names = self._header(head, self.delimiter)
         self.is_spaced = len(names) > 1 and all(name.startswith(" ") for name in names[1:])

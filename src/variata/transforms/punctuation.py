@@ -31,6 +31,7 @@ class RemovePunctuation(SelfDrawn):
     marks: str = option(default=MARKS, help="The characters to remove.")
 
     planner = plan_unpunctuate
+    drops_words = True
     unit = GAP
     needs_words = False
     demo_rows: ClassVar = ("Well, the parcel arrived; it cost 3.50, though!",)

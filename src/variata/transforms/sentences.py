@@ -31,6 +31,7 @@ class DeleteSentences(SentenceTransform):
     rate: float = option(default=0.2, low=0, high=1, help="Expected share of eligible sentences.")
 
     planner = plan_delete_sentences
+    drops_words = True
 
 
 class ShuffleSentences(SentenceTransform):
@@ -47,6 +48,7 @@ class Crop(SelfDrawn):
     side: Literal["both", "start", "end"] = option(default="both", help="Where to cut.")
 
     planner = plan_crop
+    drops_words = True
     unit = GAP
 
     def tables(self, guards: int) -> Tables:

@@ -1,14 +1,15 @@
 """One plain string through compiled steps, without the cost of making a batch."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
+from variata.engine.fused import Step
 from variata.engine.jit import Array
 
 # A step from `engine.fused` and its own arguments; or None, a Matcher and the steps that it holds.
-Shortcut = tuple[Callable[..., None] | None, tuple[Any, ...]]
+Shortcut = tuple[Step | None, tuple[Any, ...]]
 
 
 def take_shortcuts(

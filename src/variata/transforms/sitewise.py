@@ -85,6 +85,7 @@ class Compiled(SiteTransform, abstract=True):
     """Plans with a compiled `planner` (see `engine.plans`) over the class's `tables`."""
 
     planner: ClassVar[Planner]
+    drops_words: ClassVar[bool] = False  # Whether the planner uses DROP_WORD.
 
     def tables(self, guards: int) -> Tables:
         return Tables()
@@ -98,10 +99,11 @@ class Compiled(SiteTransform, abstract=True):
         return Plan(*type(self).planner(*context, *self.tables_at(batch, sites, guards)))
 
     def shortcuts(self, guards: int, route: Route) -> list[Shortcut] | None:
-        own = (self.p, self.unit, guards, avoid_under(self.avoid, guards), self.may_decline)
+        own = (self.p, self.unit, guards, avoid_under(self.avoid, guards))
         settings = np.array([*self.amount, *own, *route])
         arguments = (char_table(), blocked_words(), settings, *self._tables_for(guards))
-        return [(fuse(type(self).planner), arguments)]
+        step = fuse(type(self).planner, not self._wanted[1], self.may_decline, self.drops_words)
+        return [(step, arguments)]
 
     def _tables_for(self, guards: int) -> Tables:
         built: dict[int, Tables] = self.__dict__.setdefault("_built", {})

@@ -13,6 +13,7 @@ class DeleteWords(Rated, Compiled):
     rate: float = option(default=0.05, low=0, high=1, help="Expected share of eligible words.")
 
     planner = plan_delete
+    drops_words = True
     avoid = LABELLED | ANCHORED
 
 

@@ -2,7 +2,7 @@
 
 from variata.engine.amounts import END, keep_site
 from variata.engine.chars import ALNUM, kind_at
-from variata.engine.jit import Array, as_int, kernel
+from variata.engine.jit import Array, kernel
 from variata.engine.plans.substitute import plan_substitute
 
 
@@ -15,7 +15,7 @@ def plan_contractions(
 
     "I know where it is" has no contracted form.
     """
-    kept, count = sites.copy(), as_int(0)
+    kept, count = sites.copy(), 0
     for site in range(len(sites)):
         end = sites[site, END]
         keep_site(kept, site, count)

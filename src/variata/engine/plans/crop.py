@@ -15,7 +15,7 @@ from variata.engine.amounts import (
 from variata.engine.chars import ALNUM, SPACE, kind_at
 from variata.engine.edits import DROP_WORD, EDIT_COLUMNS, put_edit
 from variata.engine.guards import NEGATIONS
-from variata.engine.jit import Array, as_int, helper, kernel
+from variata.engine.jit import Array, helper, kernel
 from variata.engine.keys import draw, unit
 from variata.engine.marks import HELD, marks_in
 from variata.engine.plans import Tables
@@ -77,7 +77,7 @@ def plan_crop(
     chosen, room = choose(sites.copy(), counts, settings), 2 * longest_row(counts) + 2
     awaited, bounds = np.empty(room, np.int64), np.empty(room, np.int64)
     edits, negated = np.empty((len(chosen), EDIT_COLUMNS), np.int64), np.zeros(len(marks), np.uint8)
-    count = turn = first = as_int(0)
+    count = turn = first = 0
     while turn < len(chosen):
         row, turns, fronts = chosen[turn, ROW], row_stop(chosen, turn), 0
         for site in range(turn, turns):

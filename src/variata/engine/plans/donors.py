@@ -26,13 +26,13 @@ def _other_than(sums: Array, own: int, chance: float) -> int:
     """The donor that a number in [0, 1) picks by the weights' running `sums`, but never `own`."""
     count = len(sums) - 1
     if own == NO_DONOR:
-        return _last_reaching(sums, chance * sums[count], as_int(0), count)
+        return _last_reaching(sums, chance * sums[count], 0, count)
     if count == 1:
         return NO_DONOR
     weight = sums[own + 1] - sums[own]
     point = chance * (sums[count] - weight)
     if point < sums[own] or own == count - 1:
-        return _last_reaching(sums, point, as_int(0), own)
+        return _last_reaching(sums, point, 0, own)
     return _last_reaching(sums, point + weight, own + 1, count)
 
 
@@ -46,7 +46,7 @@ def plan_donors(
     `owns` has the donor within its bucket that is spelt like each site, or NO_DONOR.
     """
     edits, drawn = np.empty((len(sites), EDIT_COLUMNS), np.int64), np.empty(len(sites), np.int64)
-    count = used = as_int(0)
+    count = used = 0
     for site in range(len(sites)):
         bucket = sites[site, ORDINAL]
         own_sums = sums[firsts[bucket] + bucket : firsts[bucket + 1] + bucket + 1]
@@ -66,7 +66,7 @@ def plan_donors(
 @inlined
 def _leading_owner(owners: Array, sources: Array, heads: Array, start: int, end: int) -> int:
     """The first token of the range that hangs outside it, or else its first token."""
-    first, lowest, highest = as_int(NO_TOKEN), len(heads), as_int(NO_TOKEN)
+    first, lowest, highest = NO_TOKEN, len(heads), NO_TOKEN
     for at in range(end - 1, start - 1, -1):
         if owners[at] != NO_TOKEN:
             first, source = as_int(owners[at]), sources[owners[at]]

@@ -16,7 +16,7 @@ from variata.engine.chars import ALNUM, GLUE, UPPER, kind_at, raised
 from variata.engine.edits import EDIT_COLUMNS, REPLACE, put_edit
 from variata.engine.guards import NEGATIONS, VULGAR, is_blocked
 from variata.engine.index import ABSENT, EMPTY_HASH, build_index, extend_hash, find_hash
-from variata.engine.jit import Array, as_int, helper, inlined, kernel
+from variata.engine.jit import Array, helper, inlined, kernel
 from variata.engine.keys import draw, unit
 from variata.engine.plans import Tables, typos
 from variata.engine.plans.clusters import find_clusters
@@ -153,9 +153,7 @@ def _write(
     shouted = kind & kind_at(chars, text, end - 1) & UPPER != 0 and clusters > 1
     if operation < typos.SUBSTITUTE:
         keep_case = not shouted
-        return typos.write_typo(
-            chars, text, start, a, b, c, end, operation, keep_case, as_int(0), out, at
-        )
+        return typos.write_typo(chars, text, start, a, b, c, end, operation, keep_case, 0, out, at)
     new = copy_range(text, start, b if operation == typos.INSERT else a, out, at)
     stop = copy_range(words, first, last, out, new)
     if shouted or (kind & UPPER and operation == typos.SUBSTITUTE):
@@ -169,7 +167,7 @@ def _plan(
     entries: Array, words: Array, edits: Array, pool: Array, bounds: Array, found: Array,
     sums: Array,
 ) -> int:  # fmt: skip
-    count = used = as_int(0)
+    count = used = 0
     for site in range(len(sites)):
         start, end = sites[site, START], sites[site, END]
         clusters = find_clusters(chars, text, start, end, bounds)

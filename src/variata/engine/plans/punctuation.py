@@ -18,7 +18,7 @@ from variata.engine.buffers import is_among
 from variata.engine.chars import ALNUM, DIGIT, EXTEND, JOINER, SPACE, kind_at, starts_cluster
 from variata.engine.edits import DROP_WORD, EDIT_COLUMNS, REPLACE, put_edit
 from variata.engine.guards import NEGATIONS, NUMBERS, SPANS, guard_negation
-from variata.engine.jit import Array, as_int, helper, inlined, kernel
+from variata.engine.jit import Array, helper, inlined, kernel
 from variata.engine.keys import draw
 from variata.engine.marks import ANCHORED, EDGE, FROZEN, LABELLED, SAME_TOKEN, marks_in
 from variata.engine.plans.spacing import letters_from, letters_to
@@ -123,7 +123,7 @@ def plan_unpunctuate(
     found = np.empty((len(text), SITE_COLUMNS), np.int64)
     negated = np.zeros(len(text), np.uint8)
     counts[:, ELIGIBLE] = 0
-    total = first = as_int(0)
+    total = first = 0
     for site in range(len(sites)):
         row = sites[site, ROW]
         if site + 1 == len(sites) or sites[site + 1, ROW] != row:

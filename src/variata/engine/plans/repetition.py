@@ -6,7 +6,7 @@ from variata.engine.amounts import END, START
 from variata.engine.buffers import same_text
 from variata.engine.chars import SPACE, kind_at
 from variata.engine.edits import EDIT_COLUMNS, FROM_TEXT, NEW_WORD, put_edit
-from variata.engine.jit import Array, as_int, kernel
+from variata.engine.jit import Array, kernel
 from variata.engine.marks import EDGE, LABELLED, SAME_TOKEN, marks_in
 from variata.engine.plans.spacing import free_word_end
 
@@ -17,7 +17,7 @@ def plan_repeat(
     guards: int, table: Array, words: Array,
 ) -> tuple[Array, Array]:  # fmt: skip
     edits = np.empty((len(sites), EDIT_COLUMNS), np.int64)
-    count = as_int(0)
+    count = 0
     for site in range(len(sites)):
         start, end = sites[site, START], sites[site, END]
         # The copy of a span's word belongs inside the span.
@@ -33,7 +33,7 @@ def plan_drop_and_repeat(
     guards: int, table: Array, words: Array,
 ) -> tuple[Array, Array]:  # fmt: skip
     edits = np.empty((len(sites), EDIT_COLUMNS), np.int64)
-    count = as_int(0)
+    count = 0
     for site in range(len(sites)):
         start, end = sites[site, START], sites[site, END]
         first = end

@@ -37,10 +37,10 @@ def plan_case(
 ) -> tuple[Array, Array]:  # fmt: skip
     """The table lists the cases. One is drawn among those that change the word."""
     edits, pool = np.empty((len(sites), EDIT_COLUMNS), np.int64), np.empty(len(text), np.uint32)
-    count = as_int(0)
+    count = 0
     for site in range(len(sites)):
         start, end = sites[site, START], sites[site, END]
-        chosen = changing = as_int(0)
+        chosen = changing = 0
         for case in table:
             at = start
             while at < end and _recased(chars, text, at, start, end, case) == text[at]:
@@ -69,7 +69,7 @@ def plan_plain(
     guards: int, table: Array, words: Array,
 ) -> tuple[Array, Array]:  # fmt: skip
     edits, pool = np.empty((len(sites), EDIT_COLUMNS), np.int64), np.empty(len(text), np.uint32)
-    count = used = as_int(0)
+    count = used = 0
     for site in range(len(sites)):
         start, end, stop = sites[site, START], sites[site, END], used
         changed = strippable = False
@@ -120,7 +120,7 @@ def plan_numbers(
 ) -> tuple[Array, Array]:  # fmt: skip
     """The table holds the largest change, in thousandths of the number."""
     edits, pool = np.empty((len(sites), EDIT_COLUMNS), np.int64), np.empty(len(text), np.uint32)
-    count = as_int(0)
+    count = 0
     for site in range(len(sites)):
         start, end = sites[site, START], sites[site, END]
         value, at, size = 0, start, 1

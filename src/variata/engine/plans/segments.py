@@ -4,7 +4,7 @@ import numpy as np
 
 from variata.engine.amounts import END, KEY, ORDINAL, ROW, START
 from variata.engine.edits import EDIT_COLUMNS, FROM_TEXT, put_edit
-from variata.engine.jit import Array, as_int, inlined, kernel
+from variata.engine.jit import Array, inlined, kernel
 from variata.engine.keys import below, draw, unit
 from variata.engine.marks import EDGE, LABELLED, marks_in
 from variata.engine.plans import Tables
@@ -33,7 +33,7 @@ def plan_shuffle(
     """Takes every site, and draws the segments itself."""
     rate, mentions = table[:1].view(np.float64)[0], table[1]
     edits, order = np.empty((len(sites), EDIT_COLUMNS), np.int64), np.arange(len(sites))
-    count = first = as_int(0)
+    count = first = 0
     while first < len(sites):
         stop = first + 1
         while stop < len(sites) and _continues(marks, sites, stop):

@@ -22,7 +22,7 @@ from variata.engine.amounts import (
 )  # fmt: skip
 from variata.engine.chars import ALNUM, kind_at
 from variata.engine.edits import CARRY, DROP_WORD, EDIT_COLUMNS, FROM_TEXT, put_edit
-from variata.engine.jit import Array, as_int, inlined, kernel
+from variata.engine.jit import Array, inlined, kernel
 from variata.engine.keys import draw, unit
 from variata.engine.marks import HELD, INNER, SAME_TOKEN, marks_in
 from variata.engine.plans import Tables
@@ -83,9 +83,9 @@ def plan_delete_sentences(
     chars: Array, blocked: Array, text: Array, marks: Array, sites: Array, counts: Array,
     guards: int, table: Array, words: Array,
 ) -> tuple[Array, Array]:  # fmt: skip
-    chosen = _choose_sentences(chars, text, marks, counts, table, len(text) < 0)
+    chosen = _choose_sentences(chars, text, marks, counts, table, False)
     edits = np.empty((len(chosen), EDIT_COLUMNS), np.int64)
-    count = first = as_int(0)
+    count = first = 0
     while first < len(chosen):
         stop, spared = row_stop(chosen, first), first
         for site in range(first, stop):
@@ -103,11 +103,11 @@ def plan_shuffle_sentences(
     chars: Array, blocked: Array, text: Array, marks: Array, sites: Array, counts: Array,
     guards: int, table: Array, words: Array,
 ) -> tuple[Array, Array]:  # fmt: skip
-    chosen = _choose_sentences(chars, text, marks, counts, table, len(text) > 0)
+    chosen = _choose_sentences(chars, text, marks, counts, table, True)
     edits, lots = np.empty((len(chosen), EDIT_COLUMNS), np.int64), np.empty(len(chosen))
     for site in range(len(chosen)):
         lots[site] = _lot(chosen, site)
-    count = first = as_int(0)
+    count = first = 0
     while first < len(chosen):
         stop = row_stop(chosen, first)
         order, unmoved = np.argsort(lots[first:stop]), True

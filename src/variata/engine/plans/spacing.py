@@ -17,7 +17,7 @@ from variata.engine.chars import (
 )
 from variata.engine.edits import EDIT_COLUMNS, REPLACE, put_edit
 from variata.engine.guards import NEGATIONS, VULGAR, guard_negation, is_apostrophe, is_blocked
-from variata.engine.jit import Array, as_int, helper, inlined, kernel
+from variata.engine.jit import Array, helper, inlined, kernel
 from variata.engine.keys import below, draw
 from variata.engine.marks import BOUNDARY, FROZEN, marks_in
 
@@ -65,7 +65,7 @@ def _spells_blocked(
     if at + end - start > _LONGEST_BLOCKED:
         return False
     at = copy_range(text, joint + 1, end, spelt, copy_range(text, start, joint, spelt, at))
-    return is_blocked(blocked, guards & (NEGATIONS | VULGAR), chars, spelt, as_int(0), at)
+    return is_blocked(blocked, guards & (NEGATIONS | VULGAR), chars, spelt, 0, at)
 
 
 @kernel
@@ -78,7 +78,7 @@ def plan_merge(
     pool = np.empty(len(text), np.uint32)
     # The chain holds what earlier merges have put before the left part: "ca nn ot".
     pair, chain = np.empty(_LONGEST_BLOCKED, np.uint32), np.empty(_LONGEST_BLOCKED, np.uint32)
-    count = used = chained = joined_at = as_int(0)
+    count = used = chained = joined_at = 0
     for site in range(len(sites)):
         start, end, before = sites[site, START], sites[site, END], count
         for joint in range(start + 1, end + 1):
@@ -98,8 +98,8 @@ def plan_merge(
                 continue
             left = letters_to(chars, text, joint)
             right = letters_from(chars, text, joint + 1)
-            chained = chained if left == joined_at else as_int(0)
-            if _spells_blocked(chars, blocked, guards, text, left, joint, right, pair, as_int(0)):
+            chained = chained if left == joined_at else 0
+            if _spells_blocked(chars, blocked, guards, text, left, joint, right, pair, 0):
                 continue
             if _spells_blocked(chars, blocked, guards, text, left, joint, right, chain, chained):
                 continue
@@ -137,7 +137,7 @@ def plan_split(
     """Puts a space into each word of at least `table[0]` characters."""
     edits = np.empty((len(sites), EDIT_COLUMNS), np.int64)
     pool = np.empty(len(text) + len(sites), np.uint32)
-    count = used = as_int(0)
+    count = used = 0
     for site in range(len(sites)):
         start, end = sites[site, START], sites[site, END]
         places = end - start - 1 if end - start >= table[0] else 0

@@ -26,7 +26,7 @@ from variata.engine.chars import ALNUM, EXTEND, JOINER, LOWER, SPACE, UNSPACED, 
 from variata.engine.edits import EDIT_COLUMNS, NEW_WORD, REPLACE, put_edit
 from variata.engine.guards import SPANS
 from variata.engine.index import ABSENT, EMPTY_HASH, build_index, extend_hash, find_hash, find_word
-from variata.engine.jit import Array, as_int, helper, inlined, kernel
+from variata.engine.jit import Array, helper, inlined, kernel
 from variata.engine.keys import below, draw
 from variata.engine.marks import EDGE, FROZEN, INNER, LABELLED, TOKEN, marks_in
 from variata.engine.plans import Tables
@@ -125,10 +125,8 @@ def _skip(chars: Array, text: Array, at: int, direction: int, kinds: int) -> int
 @helper
 def _word_beside(chars: Array, text: Array, at: int, direction: int) -> tuple[int, int]:
     """The word beyond the spaces at `at`; an empty range if something else stands there."""
-    near = _skip(chars, text, at, direction, as_int(SPACE))
-    far = (
-        near if near == at else _skip(chars, text, near, direction, as_int(ALNUM | EXTEND | JOINER))
-    )
+    near = _skip(chars, text, at, direction, SPACE)
+    far = near if near == at else _skip(chars, text, near, direction, ALNUM | EXTEND | JOINER)
     return (near, far) if direction > 0 else (far + 1, near + 1)
 
 
@@ -189,7 +187,7 @@ def _longest_entry(
     while value & _OPENS_PHRASE and last + 1 < len(sites):
         gap, beyond = sites[last, END], sites[last + 1, START]
         held = marks_in(marks, gap, beyond + 1) & (EDGE | FROZEN | TOKEN)
-        if held or _skip(chars, text, gap, as_int(1), as_int(SPACE)) != beyond:
+        if held or _skip(chars, text, gap, 1, SPACE) != beyond:
             break
         last += 1
         value = _look_up(index, chars, text, start, sites[last, END])
@@ -202,12 +200,12 @@ def _longest_entry(
 def _article_before(chars: Array, text: Array, start: int) -> tuple[int, int]:
     """The range of an "a" or "an" that belongs to the word at `start`, or an empty range."""
     quoted = not kind_at(chars, text, start - 1) & (SPACE | ALNUM)
-    first, last = _word_beside(chars, text, start - 1 - quoted, as_int(-1))
+    first, last = _word_beside(chars, text, start - 1 - quoted, -1)
     spelt = last - first == 1 or (last - first == 2 and text[first + 1] | 32 == 0x6E)
     if not spelt or text[first] | 32 != 0x61 or text[first - 1] == 0x2F:  # not that of "n/a"
         return start, start
     letter = text[first] == 0x41 and not kind_at(chars, text, start + 1) & UPPER
-    before = _word_beside(chars, text, first - 1, as_int(-1))
+    before = _word_beside(chars, text, first - 1, -1)
     return (start, start) if letter and before[0] < before[1] else (first, last)  # "plan A"
 
 
@@ -226,7 +224,7 @@ def _choose_entries(
     index = table[_INDEX : table[_GROUPS]]
     found = np.empty((len(sites), SITE_COLUMNS), np.int64)
     counts[:, ELIGIBLE] = 0
-    total = site = as_int(0)
+    total = site = 0
     while site < len(sites):
         start, row, key = sites[site, START], sites[site, ROW], sites[site, KEY]
         known = find_word(index, chars, text, start, sites[site, END]) != ABSENT
@@ -234,7 +232,7 @@ def _choose_entries(
             start
         ] & avoid:
             value, last = _longest_entry(index, chars, text, marks, sites, site)
-            end, group = sites[last, END], as_int(ABSENT)
+            end, group = sites[last, END], ABSENT
             if value >> _ENTRY_SHIFT:
                 group = _group_at(table, index, chars, text, start, end, value)
             if group != ABSENT and not _article_is_held(table, chars, text, marks, start):
@@ -279,8 +277,8 @@ def plan_substitute(
     chars: Array, blocked: Array, text: Array, marks: Array, sites: Array, counts: Array,
     guards: int, table: Array, words: Array,
 ) -> tuple[Array, Array]:  # fmt: skip
-    chosen = _choose_entries(chars, text, marks, sites, counts, table, as_int(0))
-    edits, count = np.empty((2 * len(chosen), EDIT_COLUMNS), np.int64), as_int(0)
+    chosen = _choose_entries(chars, text, marks, sites, counts, table, 0)
+    edits, count = np.empty((2 * len(chosen), EDIT_COLUMNS), np.int64), 0
     for site in range(len(chosen)):
         group, case = divmod(chosen[site, ORDINAL], _CASES)
         start, end, key = chosen[site, START], chosen[site, END], chosen[site, KEY]
@@ -305,11 +303,11 @@ def plan_insert_substitutes(
     guards: int, table: Array, words: Array,
 ) -> tuple[Array, Array]:  # fmt: skip
     """Puts a substitute of each drawn word before a different word of its row."""
-    avoid = as_int(LABELLED if guards & SPANS else 0)
+    avoid = LABELLED if guards & SPANS else 0
     chosen = _choose_entries(chars, text, marks, sites, counts, table, avoid)
-    edits, count = np.empty((2 * len(chosen), EDIT_COLUMNS), np.int64), as_int(0)
+    edits, count = np.empty((2 * len(chosen), EDIT_COLUMNS), np.int64), 0
     places, order = np.empty(len(sites), np.int64), np.arange(len(chosen))
-    site = turn = as_int(0)
+    site = turn = 0
     while turn < len(chosen):
         row, key = chosen[turn, ROW], draw(chosen[turn, KEY], 1)
         stop, free = row_stop(chosen, turn), 0

@@ -20,7 +20,7 @@ from variata.engine.chars import (
 )
 from variata.engine.edits import EDIT_COLUMNS, REPLACE, put_edit
 from variata.engine.guards import NEGATIONS, VULGAR, is_blocked
-from variata.engine.jit import Array, as_int, helper, inlined, kernel
+from variata.engine.jit import Array, helper, inlined, kernel
 from variata.engine.keys import below, draw, unit
 from variata.engine.plans import Tables
 from variata.engine.plans.clusters import find_clusters
@@ -119,7 +119,7 @@ def write_typo(
     Returns the end of the result in `out`, at most twice the word's length plus 1 after `at`.
     """
     at = copy_range(text, start, a, out, at)
-    here = there = raise_only = as_int(_AS_IS)
+    here = there = raise_only = _AS_IS
     if keep_case:
         here = _RAISE if kind_at(chars, text, a) & UPPER else _LOWER
         raise_only = _RAISE if here == _RAISE else _AS_IS
@@ -190,7 +190,7 @@ def _mistype(
         for _ in range(min(slots, 1) if placing == INDEX else slots):
             a, b, c = bounds[slot], bounds[slot + 1], bounds[slot + 2]
             slot = slot + 1 if slot + 1 < slots else 0
-            code = as_int(0)
+            code = 0
             if not kind_at(chars, text, a) & ALNUM:
                 continue
             if pair and (not kind_at(chars, text, b) & ALNUM or same_text(text, a, b, b, c)):
@@ -222,7 +222,8 @@ def plan_typos(
         total, longest = total + room, max(longest, room)
     edits = np.empty((len(sites), EDIT_COLUMNS), np.int64)
     pool, bounds = np.empty(total, np.uint32), np.empty(longest + 2, np.int64)
-    again = np.zeros(longest + 2, np.uint32)
+    again = np.empty(longest + 2, np.uint32)
+    again[0] = 0
     count = _plan(chars, blocked, text, sites, guards, table, edits, pool, bounds, again)
     return edits[:count], pool
 
@@ -232,12 +233,12 @@ def _plan(
     chars: Array, blocked: Array, text: Array, sites: Array, guards: int, table: Array,
     edits: Array, pool: Array, bounds: Array, again: Array,
 ) -> int:  # fmt: skip
-    count = used = as_int(0)
+    count = used = 0
     for site in range(len(sites)):
         source, start, end, stop = text, sites[site, START], sites[site, END], used
         for turn in range(table[1]):
             if turn:
-                source, start, end = again, 1, copy_range(pool, used, stop, again, as_int(1))
+                source, start, end = again, 1, copy_range(pool, used, stop, again, 1)
             key = draw(sites[site, KEY], turn)
             new = _mistype(
                 chars, blocked, guards, table, key, source, start, end, bounds, pool, used

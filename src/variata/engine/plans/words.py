@@ -6,7 +6,7 @@ from variata.engine.amounts import END, KEY, LEAST, ORDINAL, RATE, ROW, START, W
 from variata.engine.buffers import same_text
 from variata.engine.chars import ALNUM, SPACE, UNSPACED, kind_at
 from variata.engine.edits import DROP_WORD, EDIT_COLUMNS, FROM_TEXT, NEW_WORD, put_edit
-from variata.engine.jit import Array, as_int, inlined, kernel
+from variata.engine.jit import Array, inlined, kernel
 from variata.engine.keys import below, draw, unit
 from variata.engine.marks import EDGE, LABELLED, TOKEN, marks_in
 from variata.engine.plans import Tables
@@ -38,7 +38,7 @@ def plan_delete(
     guards: int, table: Array, words: Array,
 ) -> tuple[Array, Array]:  # fmt: skip
     edits = np.empty((len(sites), EDIT_COLUMNS), np.int64)
-    count = spared = as_int(0)
+    count = spared = 0
     for site in range(len(sites)):
         row, start, end = sites[site, ROW], sites[site, START], sites[site, END]
         if site == 0 or sites[site - 1, ROW] != row:
@@ -68,7 +68,7 @@ def plan_swap(
     wanted, anywhere = table[:-1].view(np.float64), table[-1]
     edits = np.empty((len(sites), EDIT_COLUMNS), np.int64)
     order, partners = np.empty(len(sites), np.int64), np.empty(len(sites), np.int64)
-    count = first = as_int(0)
+    count = first = 0
     while first < len(sites):
         row, key, stop = sites[first, ROW], sites[first, KEY], first
         while stop < len(sites) and sites[stop, ROW] == row:
