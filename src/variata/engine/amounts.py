@@ -8,9 +8,10 @@ from variata.engine.keys import AMOUNT, below, draw, unit
 # Columns of a site table. ORDINAL counts all the row's words, eligible or not.
 START, END, ROW, KEY, ORDINAL = range(5)
 SITE_COLUMNS = 5
-# Columns of the counts that come with it, one line per row of text, with the row's range and key.
-WORDS, ELIGIBLE, BEGIN, LIMIT, ROW_KEY = range(5)
-COUNT_COLUMNS = 5
+# Columns of the counts that come with it, one line per row of text; then the row's range, its key
+# and the classes of its characters.
+WORDS, ELIGIBLE, BEGIN, LIMIT, ROW_KEY, CLASSES = range(6)
+COUNT_COLUMNS = 6
 # Entries of an amount.
 RATE, LEAST, SHARE, PLUS = range(4)
 UNIFORM = -1.0

@@ -29,8 +29,8 @@ def decode(text: Array) -> str:
 
 def lengths_of(strings: Sequence[Any]) -> Array:
     """Each string's length, and -1 for anything else."""
-    own = list(strings)
-    return measure_strings(id(own), len(own))
+    own = strings if type(strings) is list else list(strings)
+    return measure_strings(id(own))
 
 
 def joined(strings: Sequence[str]) -> tuple[Array, Array]:
@@ -48,9 +48,9 @@ def _starts_of(lengths: Array) -> Array:
 
 
 def pack(strings: Sequence[str], lengths: Array | None = None) -> tuple[Array, Array]:
-    own = list(strings)
+    own = strings if type(strings) is list else list(strings)
     lengths = lengths_of(own) if lengths is None else lengths
-    starts = _starts_of(lengths[: len(own)])
+    starts = _starts_of(lengths)
     text = np.empty(starts[-1], np.uint32)
     read_strings(id(own), starts, text)
     return text, starts

@@ -1,8 +1,8 @@
 """Strings in and out of kernels through CPython's documented C API.
 
 Joining, encoding, decoding and splitting in Python cost as much as the edits themselves. A list
-is passed as its `id`; the caller keeps it alive and shares it with no other thread. Everything
-here needs the GIL.
+is passed as its `id`; the caller keeps it alive. Everything here holds the GIL, so no other thread
+can change the list meanwhile.
 """
 
 from collections.abc import Callable
@@ -22,6 +22,7 @@ def _function(name: str, result: Any, *arguments: Any) -> Callable[..., int]:
 
 
 _OBJECT, _SIZE, _INT = types.intp, types.intp, types.intc
+_size = _function("PyList_Size", _SIZE, _OBJECT)
 _get_item = _function("PyList_GetItem", _OBJECT, _OBJECT, _SIZE)
 _set_item = _function("PyList_SetItem", _INT, _OBJECT, _SIZE, _OBJECT)
 _length = _function("PyUnicode_GetLength", _SIZE, _OBJECT)
@@ -57,9 +58,9 @@ def write_string(strings: int, row: int, text: Array, start: int, end: int) -> N
 
 
 @gil_kernel
-def measure_strings(strings: int, count: int) -> Array:
-    lengths = np.empty(count, np.int64)
-    for row in range(count):
+def measure_strings(strings: int) -> Array:
+    lengths = np.empty(_size(strings), np.int64)
+    for row in range(len(lengths)):
         lengths[row] = string_length(strings, row)
     return lengths
 
@@ -68,7 +69,8 @@ def measure_strings(strings: int, count: int) -> Array:
 def read_strings(strings: int, starts: Array, text: Array) -> None:
     text[0] = 0
     for row in range(len(starts) - 1):
-        if not read_string(strings, row, text, starts[row], starts[row + 1] - starts[row]):
+        room = starts[row + 1] - starts[row]
+        if row >= _size(strings) or not read_string(strings, row, text, starts[row], room):
             raise TypeError("a row is not a string of the given length")
 
 

@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from variata.engine.amounts import RATE, thin, with_edits
+from variata.engine.amounts import CLASSES, RATE, thin, with_edits
+from variata.engine.chars import UNSPACED
 from variata.engine.cpython import read_string, string_length, write_string
 from variata.engine.drops import widen_drops
 from variata.engine.edits import SITE
@@ -25,7 +26,7 @@ CHANCE, UNIT, GUARDS, AVOID, _ROUTE = range(4, 9)
 # For each enclosing pipeline, outermost first: its `p`, the position of the next step in it, and
 # that step's Choice.
 Route = tuple[float, ...]
-Step = Callable[..., None]
+Step = Callable[..., bool]
 # Each copy of _step sees its own values under these names, and compiles only what they call for.
 _plan: Any = None
 _is_counted = _tries_first = _drops_words = False
@@ -34,18 +35,21 @@ _is_counted = _tries_first = _drops_words = False
 def _step(
     box: int, seed: int, epoch: int, row_id: int, copy: int, protected: Array | None,
     chars: Array, blocked: Array, settings: Array, table: Array, words: Array,
-) -> None:  # fmt: skip
-    """Edit the one string in the list whose `id` is `box`, and move its `protected` spans."""
+) -> bool:  # fmt: skip
+    """Edit the one string in the list whose `id` is `box`, and move its `protected` spans.
+
+    Returns whether the step has met a script without spaces.
+    """
     key = row_key(seed, epoch, row_id, copy)
     for at in range(_ROUTE, len(settings), 5):
         if unit(draw(key, GATE)) >= settings[at]:
-            return
+            return False
         position = as_int(settings[at + 1])
         key = step_key(key, position, settings[at + 2], settings[at + 3], settings[at + 4])
         if key == 0:
-            return
+            return False
     if unit(draw(key, GATE)) >= settings[CHANCE]:
-        return
+        return False
     text = np.empty(string_length(box, 0) + 2, np.uint32)
     text[0] = 0
     read_string(box, 0, text, 1, len(text) - 1)
@@ -77,6 +81,7 @@ def _step(
             moved = remap_spans(protected, edits)
             for span in range(len(protected)):
                 protected[span, START], protected[span, END] = moved[span, START], moved[span, END]
+    return bool(counts[0, CLASSES] & UNSPACED)
 
 
 @cache

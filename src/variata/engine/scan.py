@@ -16,18 +16,20 @@ def scan_runs(
 ) -> tuple[int, int]:
     """Find the runs of characters in `classes`, without a branch per character.
 
-    Returns how many positions were written and all classes seen; DOT only if before a letter.
+    Returns how many positions were written and all classes seen; DOT only if a letter may follow.
     """
-    count = inside = seen = before = dotted = 0
+    count = inside = seen = 0
     for at in range(begin, end + 1):
         kind = kind_at(chars, text, at)
         now = 1 if kind & classes else 0
         bounds[np.uint64(count)] = at
         count += now ^ inside
         seen |= kind
-        dotted |= before & (kind * (DOT // LETTER))
-        inside, before = now, kind
-    return count, seen & ~DOT | dotted & DOT
+        inside = now
+    dotted = False
+    for at in range(begin, end if seen & DOT else begin):  # Unlike the first, this loop vectorises.
+        dotted |= (text[np.uint64(at)] == 0x2E) & (text[np.uint64(at) + np.uint64(1)] > 0x40)
+    return count, seen if dotted else seen & ~DOT
 
 
 @helper

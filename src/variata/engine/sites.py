@@ -4,6 +4,7 @@ import numpy as np
 
 from variata.engine.amounts import (
     BEGIN,
+    CLASSES,
     COUNT_COLUMNS,
     ELIGIBLE,
     END,
@@ -29,7 +30,7 @@ from variata.engine.guards import (
 from variata.engine.jit import Array, helper, inlined, kernel
 from variata.engine.keys import draw
 from variata.engine.keys import unit as uniform
-from variata.engine.marks import FROZEN, INNER, SAME_TOKEN, marks_in
+from variata.engine.marks import BOUNDARY, FROZEN, INNER, SAME_TOKEN, marks_in
 from variata.engine.scan import SKIP, cut_words, find_gaps, has_cut_word, scan_runs, trim_words
 
 LETTERS = 0  # Words, cut where a span or token ends: for edits to characters.
@@ -64,9 +65,12 @@ def _is_eligible(text: Array, marks: Array, start: int, end: int, unit: int, avo
 def _take_sites(
     chars: Array, blocked: Array, text: Array, marks: Array, bounds: Array, words: int,
     drawn: Array, sites: Array, total: int, row: int, key: int, rate: float,
-    every: bool, unit: int, avoid: int, negations: bool, joiners: bool,
+    every: bool, unit: int, avoid: int, negations: bool, joiners: bool, is_clear: bool,
 ) -> tuple[int, int]:  # fmt: skip
-    """Examine `every` word or only the drawn ones. Returns the new total and the eligible."""
+    """Examine `every` word or only the drawn ones. Returns the new total and the eligible.
+
+    In a row that `is_clear` of marks and joiners, only being a negation can rule a word out.
+    """
     eligible, joiner = 0, -1
     for place in range(words if every else _draw_words(words, key, rate, drawn)):
         word = place if every else drawn[np.uint64(place)]
@@ -77,7 +81,8 @@ def _take_sites(
                 while not kind_at(chars, text, joiner) & JOINER and text[np.uint64(joiner)]:
                     joiner += 1
             guard_negation(chars, text, start, end, marks, blocked, joiners and joiner < end)
-        if end != SKIP and _is_eligible(text, marks, start, end, unit, avoid):
+        is_plain = is_clear and not marks[np.uint64(start)]
+        if end != SKIP and (is_plain or _is_eligible(text, marks, start, end, unit, avoid)):
             site, site_key = np.uint64(total), draw(key, word)
             sites[site, START], sites[site, END], sites[site, ROW] = start, end, row
             sites[site, KEY], sites[site, ORDINAL] = site_key, word
@@ -114,17 +119,21 @@ def find_sites(
     for row in range(len(keys)):
         longest = max(longest, starts[row + 1] - starts[row])
     bounds, pieces = np.empty(2 * longest + 2, np.int64), np.empty(2 * longest + 2, np.int64)
-    sites = np.empty((len(text) + 1, SITE_COLUMNS), np.int64)
+    most = len(text) // 2 + len(keys) + 1
+    for at in range(len(text) if annotated else 0):  # Sites touch only at a boundary.
+        most += marks[at] & BOUNDARY != 0
+    sites = np.empty((most, SITE_COLUMNS), np.int64)
     counts = np.empty((len(keys), COUNT_COLUMNS), np.int64)
-    total = 0
+    total, every = 0, tally or rate >= 1
     for row in range(len(keys)):
         key, begin, end = keys[row], starts[row], starts[row + 1] - 1
-        counts[row, WORDS] = counts[row, ELIGIBLE] = 0
+        counts[row, WORDS] = counts[row, ELIGIBLE] = counts[row, CLASSES] = 0
         counts[row, BEGIN], counts[row, LIMIT], counts[row, ROW_KEY] = begin, end, key
         if key == 0:
             continue
         classes = VISIBLE if unit >= GAP else ALNUM | EXTEND | JOINER
         count, seen = scan_runs(chars, text, begin, end, classes, bounds)
+        counts[row, CLASSES] = seen
         if seen & SIGN and guards & PLACEHOLDERS:
             guard_brackets(chars, text, begin, end, marks)
         if seen & (SIGN | DOT | DIGIT):
@@ -148,8 +157,9 @@ def find_sites(
                 count = cut_words(chars, text, bounds, count, marks, unit == WORD, pieces)
                 negations = False
             counts[row, WORDS] = count // 2
+        is_clear = every and not joiners and not marks_in(marks, begin, end)
         total, counts[row, ELIGIBLE] = _take_sites(
             chars, blocked, text, marks, bounds, count // 2, pieces, sites, total, row, key, rate,
-            tally or rate >= 1, unit, avoid, negations, joiners,
+            every, unit, avoid, negations, joiners, is_clear,
         )  # fmt: skip
     return sites[:total], counts

@@ -119,14 +119,14 @@ class Transform(_Fields):
         """Augment a string, an Example, a sequence of them, or an Arrow array of strings."""
         if type(rows) is str and (steps := self._shortcuts) is not None:
             row_id = 0 if ids is None else ids
-            usual = len(rows) < 2**16 and (rows.isascii() or not UNSPACED_PHRASE.search(rows))
-            if usual and type(row_id) is type(copy) is type(epoch) is int:
+            if len(rows) < 2**16 and type(row_id) is type(copy) is type(epoch) is int:
                 if type(seed) is not int or (seed | epoch | row_id | copy) >> 63:
                     seed, epoch = resolve_seed(seed), as_int64(epoch, "epoch")
                     row_id, copy = as_int64(row_id, "ids"), as_int64(copy, "copy")
                 box = [rows]
-                take_shortcuts(steps, box, seed, epoch, row_id, copy)
-                return box[0]
+                unspaced = take_shortcuts(steps, box, seed, epoch, row_id, copy)
+                if not (unspaced and UNSPACED_PHRASE.search(rows)):  # A batch would warn of it.
+                    return box[0]
         if is_missing(rows):
             return rows
         outcome = self._run(rows, seed, ids, epoch, copy, threads, log=False, tally=False)

@@ -21,6 +21,7 @@ from variata.errors import RowError, VariataError
 from variata.limits import MAX_ROW_CHARACTERS
 
 CHUNK_CHARACTERS = 2**17  # Small enough for the processor's cache.
+_LARGEST_REUSED_BLOCK = 2**25 - 2**16
 # A batch, and a function that gives its edited rows in the caller's form.
 Chunk = tuple[Batch, Callable[[], Any]]
 
@@ -56,14 +57,18 @@ class Rows(ABC):
 
     def bounds(self) -> list[tuple[int, int]]:
         count = len(self.lengths)
-        total = int(self.lengths[0] if count == 1 else self.lengths.sum()) + count
-        if total <= CHUNK_CHARACTERS:
-            return [(0, count)] if count else []
+        if count == 0 or (count == 1 and self.lengths[0] < CHUNK_CHARACTERS):
+            return [(0, count)] * count
+        ends = (self.lengths + 1).cumsum()
+        if ends[-1] <= CHUNK_CHARACTERS:
+            return [(0, count)]
         if self.lengths.max() > MAX_ROW_CHARACTERS:
             problem = f"longer than the limit of {MAX_ROW_CHARACTERS:,} characters"
             raise RowError(int(self.lengths.argmax()), problem)
-        marks = np.arange(CHUNK_CHARACTERS, total, CHUNK_CHARACTERS)
-        cuts = (self.lengths + 1).cumsum().searchsorted(marks).tolist()
+        # Once it has freed so large a block, glibc reuses memory and stops mapping it anew for each
+        # step, which costs long rows a third of their time. The block is never touched.
+        np.empty(_LARGEST_REUSED_BLOCK, np.uint8)
+        cuts = ends.searchsorted(np.arange(CHUNK_CHARACTERS, ends[-1], CHUNK_CHARACTERS)).tolist()
         return list(pairwise(sorted({0, *cuts, count})))
 
 

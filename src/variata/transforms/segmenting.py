@@ -32,6 +32,10 @@ class _SegmentedBatch(Batch):
         super().__init__(**{name: getattr(batch, name) for name in _FIELDS})
         self._cut, self._known = cut, dict[str, list[int]]()
 
+    @property
+    def annotated(self) -> bool:
+        return True
+
     def marks(self) -> Array:
         marks, kinds = super().marks(), char_table()[self.text]
         starts, ends = self.starts[:-1], self.starts[1:]

@@ -20,15 +20,21 @@ def take_shortcuts(
     row_id: int,
     copy: int,
     protected: Array | None = None,
-) -> None:
-    """Edit the one string in `box`, and keep the `protected` spans in step with it."""
+) -> bool:
+    """Edit the one string in `box`, and keep the `protected` spans in step with it.
+
+    Returns whether a step has met a script without spaces.
+    """
+    unspaced = False
     for step, arguments in steps:
         if step is not None:
-            step(id(box), seed, epoch, row_id, copy, protected, *arguments)
+            unspaced |= step(id(box), seed, epoch, row_id, copy, protected, *arguments)
             continue
         matcher, held = arguments
         spans = matcher.find_in(box[0])
         spans = spans if protected is None else np.concatenate((protected, spans))
-        take_shortcuts(held, box, seed, epoch, row_id, copy, spans if len(spans) else None)
+        found = spans if len(spans) else None
+        unspaced |= take_shortcuts(held, box, seed, epoch, row_id, copy, found)
         if protected is not None:
             protected[:] = spans[: len(protected)]
+    return unspaced

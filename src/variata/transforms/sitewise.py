@@ -46,9 +46,9 @@ class SiteTransform(Transform, abstract=True):
     def edit(self, batch: Batch, keys: Array, guards: int) -> None:
         wanted, plain = self._wanted
         marks = batch.marks()
-        if self.needs_words and self.unit != LETTERS:
-            warn_if_unspaced(batch, marks)
         sites, counts = self.sites(batch, keys, marks, guards, wanted[RATE] if plain else 1.0)
+        if self.needs_words and self.unit != LETTERS:
+            warn_if_unspaced(batch, marks, counts)
         if not plain:
             if self.may_decline:
                 trial = self.plan(batch, marks, sites, counts, guards)

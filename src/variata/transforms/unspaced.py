@@ -5,9 +5,10 @@ import warnings
 
 import numpy as np
 
+from variata.engine.amounts import CLASSES
 from variata.engine.batch import Batch
 from variata.engine.chars import LETTER, UNSPACED, char_table
-from variata.engine.jit import Array, kernel
+from variata.engine.jit import Array
 from variata.engine.marks import TOKEN
 
 _PHRASE = 5  # The engine takes a shorter run for one word.
@@ -19,19 +20,9 @@ class UnspacedTextWarning(UserWarning):
     pass
 
 
-@kernel
-def _may_be_unspaced(text: Array) -> bool:
-    """Ranges, unlike a table, can be tested many characters at a time."""
-    found = False
-    for at in range(len(text)):
-        found |= (text[at] >= 0x0E00) & (text[at] < 0x1A00)
-        found |= (text[at] >= 0x2E80) & (text[at] < 0xFB00) | (text[at] >= 0x20000)
-    return found
-
-
-def warn_if_unspaced(batch: Batch, marks: Array) -> None:
+def warn_if_unspaced(batch: Batch, marks: Array, counts: Array) -> None:
     """Warn if most letters of some row are in unspaced phrases. Python shows this once."""
-    if not _may_be_unspaced(batch.text):
+    if not np.count_nonzero(counts[:, CLASSES] & UNSPACED):
         return
     kinds = char_table().take(batch.text)
     loose = (kinds & (LETTER | UNSPACED) == LETTER | UNSPACED) & (marks[: len(kinds)] & TOKEN == 0)
