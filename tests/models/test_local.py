@@ -126,6 +126,21 @@ def test_good_never_becomes_bad_unless_allowed(hub):
     assert any("bad" in row.split() for row in free)
 
 
+def test_a_masked_model_brings_in_no_word_that_is_a_mention_elsewhere(hub):
+    row = va.Example(
+        tokens=["find", "me", "a", "restaurant", "in", "town"], tags=[*"OOOO", "B-L", "I-L"]
+    )
+    step = va.InsertInContext(rate=1, max_shift=1)
+    free = {word for new in step([row.text] * 20, seed=0) for word in new.split()} - {*row.tokens}
+    mention, *others = sorted(free)
+    known = va.Example(tokens=[mention, *others], tags=["B-Kind"] + ["O"] * len(others))
+    results = step.fit([row, known])([row] * 20, seed=0)
+    added = {word for new in results for word in new.tokens} - {*row.tokens}
+    assert added
+    assert mention not in added
+    assert step([row] * 20, seed=0) == [row] * 20
+
+
 def test_names_spans_and_articles_hold(hub):
     row = va.Example("Rose bought an old car and a red house in Bath", [(29, 38, "HOME")])
     results = va.Compose([ReplaceInContext(rate=1), InsertInContext(rate=1)])([row] * 10, seed=0)

@@ -152,3 +152,34 @@ def test_embeddings_catch_what_word_lists_miss(hub, reply, verdict):
     step = Scripted(lambda *_: reply, min_similarity=0.6)
     step("The film is a delight from start to finish.")
     assert step.verdicts == {verdict: 1}
+
+
+def restaurants(text, tags):
+    return va.Example(tokens=text.split(), tags=tags.split())
+
+
+ASKED = restaurants("find a place downtown", "O O O B-Location")
+KNOWN = [ASKED, restaurants("a cheap spot", "O B-Price O")]
+
+
+@pytest.mark.parametrize(
+    ("reply", "unfitted", "fitted"),
+    [
+        ("find a cheap place downtown", False, False),
+        ("find a cosy place downtown", False, False),
+        ("find a diner downtown", True, False),
+        ("find a spot downtown", True, True),
+        ("find a place downtown spot", False, True),
+    ],
+)
+def test_a_word_that_may_be_a_mention_is_not_brought_in(reply, unfitted, fitted):
+    step = replying(reply)
+    assert (step(ASKED).text == reply) == unfitted
+    assert (va.augment(KNOWN, va.Compose([step]), originals=False)[0].text == reply) == fitted
+
+
+def test_a_row_without_spans_is_held_to_its_data_sets_mentions():
+    rows = [va.Example("find a place"), va.Example("a cheap place", [(2, 7, "Price")])]
+    step = replying("find a cheap place")
+    assert step.fit(rows)(rows[0]) == rows[0]
+    assert step.fit(rows[:1])(rows[0]).text == "find a cheap place"

@@ -139,7 +139,7 @@ class Corpus:
 
     def fit(self, transform: Transform) -> Transform:
         """The transform, fitted on these rows if it still needs that."""
-        if not transform.needs_fit:
+        if not transform.wants_fit:
             return transform
         with _placed(lambda index: next(islice(self._positions(), index, None))):
             return transform.fit(self.texts())

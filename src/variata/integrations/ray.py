@@ -82,7 +82,7 @@ def augment(
     """
     numbers = range(Settings(copies).copies_each)
     sample, columns = _sample(data), columns_of(options)
-    if checked(transform).needs_fit:
+    if checked(transform).wants_fit:
         transform = _fit(data, transform, columns, shape_of(sample, columns))
     augmenter = Augmenter(transform, sample, columns, seed, id_column=id_column)
 

@@ -50,7 +50,7 @@ class Augmenter:
 
     def _prepare(self, nlp: Any) -> None:
         # Not done at construction, as spaCy builds a config's corpora whether or not it reads them.
-        if self.transform.needs_fit:
+        if self.transform.needs_fit or (self.transform.wants_fit and self.fit_on):
             if self.fit_on is None:
                 raise VariataError(
                     f"{self.transform!r} needs fitting: set fit_on = ${{paths.train}}"

@@ -86,6 +86,11 @@ class Transform(_Fields):
             for field in dataclasses.fields(self)
         )
 
+    @property
+    def wants_fit(self) -> bool:
+        """Whether whoever has the training rows should call `fit`, which some can do without."""
+        return self.needs_fit
+
     def count(self, batch: Batch, guards: int) -> Counts:
         """What `fit` learns from one batch. Counts of parts add up to those of the whole."""
         return Counter()

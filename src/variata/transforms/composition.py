@@ -58,6 +58,10 @@ class Pipeline(Transform, abstract=True):
         return any(step.needs_fit for step in self.steps)
 
     @cached_property
+    def wants_fit(self) -> bool:
+        return any(step.wants_fit for step in self.steps)
+
+    @cached_property
     def uses_threads(self) -> bool:
         return all(step.uses_threads for step in self.steps)
 

@@ -27,6 +27,7 @@ from variata.models import EMBEDDER, MASKED_LM, Candidate, embed, fill_masks
 from variata.models.meaning import tone_axis
 from variata.transforms.blocked import safe_to_add
 from variata.transforms.custom import checked_plan
+from variata.transforms.inventing import Inventing
 from variata.transforms.options import option
 from variata.transforms.sitewise import Rated
 
@@ -36,7 +37,7 @@ _NEARBY = 40  # Characters that are searched around a site.
 _REMEMBERED_WORDS = 50_000
 
 
-class Contextual(Rated, abstract=True):
+class Contextual(Rated, Inventing, abstract=True):
     """Draws a word for each site from the model's candidates that pass the guards."""
 
     model: str = option(default=MASKED_LM, help="A masked language model: hub name or folder.")
@@ -78,6 +79,7 @@ class Contextual(Rated, abstract=True):
         pieces = _around(text, batch.starts.tolist(), sites)
         offers = fill_masks(pieces, self.model, self.top, olds) if pieces else []
         safe = set(safe_to_add(list({c.word.lower() for own in offers for c in own}), guards))
+        safe = set(filter(self.is_outside, safe))
         queues = [
             self._queue([c for c in own if c.word.lower() in safe], text, start, end, key, guards)
             for own, (start, end), key in zip(offers, bounds, sites[:, KEY].tolist(), strict=True)
@@ -194,6 +196,9 @@ class InsertInContext(Contextual):
     unit = GAP
     demo_options: ClassVar = {"rate": 0.5}
     recorded_demo = "The original parcel finally arrived late and the box was still wet."
+
+    def edit(self, batch: Batch, keys: Array, guards: int) -> None:
+        super().edit(batch, np.where(self.closed_rows(batch), 0, keys), guards)
 
     def is_site(self, text: str, start: int, end: int) -> bool:
         # Not into a name, nor before punctuation, nor into "how do" or "does n't".

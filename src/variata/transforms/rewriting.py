@@ -26,8 +26,9 @@ from variata.transforms.aligning import (
     plan_of,
     rows_bound_to_tokens,
 )
-from variata.transforms.base import Transform, kebab
+from variata.transforms.base import kebab
 from variata.transforms.blocked import guarded_marks, is_guarded
+from variata.transforms.inventing import Inventing
 from variata.transforms.options import option
 
 MAX_PASSAGE_CHARACTERS = 4000
@@ -37,7 +38,7 @@ _WORD = re.compile(r"\w+")
 _log = logging.getLogger("variata")
 
 
-class Rewriter(Transform, abstract=True):
+class Rewriter(Inventing, abstract=True):
     """Subclasses implement `rewrite`. A passage with no usable reply stays as it is."""
 
     temperature: float = option(default=0.7, low=0, high=2, help="0 always gives the same text.")
@@ -70,10 +71,12 @@ class Rewriter(Transform, abstract=True):
         waiting = [n for n, obstacle in enumerate(results) if not obstacle]
         places = np.array([p.start - batch.starts[p.row] for p in found], np.int64)
         seeds = keys[[passage.row for passage in found]] + 2 * places
+        closed = self.closed_rows(batch)
         for attempt in range(self.tries if self.temperature else 1):
             if asked := [found[n] for n in waiting]:
                 replies = self.rewrite(asked, derive(seeds[waiting], attempt).tolist())
-                for n, result in zip(waiting, self._judge(asked, replies, guards), strict=True):
+                judged = self._judge(asked, replies, closed, guards)
+                for n, result in zip(waiting, judged, strict=True):
                     results[n] = result
             waiting = [n for n in waiting if isinstance(results[n], str)]
         rewrites = [(p, r) for p, r in zip(found, results, strict=True) if not isinstance(r, str)]
@@ -82,10 +85,13 @@ class Rewriter(Transform, abstract=True):
         batch.splice(plan_of(batch, rewrites), marks, kebab(type(self).__name__))
 
     def _judge(
-        self, asked: Sequence[Passage], replies: Sequence[str | None], guards: int
+        self, asked: Sequence[Passage], replies: Sequence[str | None], closed: Array, guards: int
     ) -> list[Alignment | str]:
         """For each reply its alignment, or the reason for dropping it."""
         results = [_examine(*pair, guards) for pair in zip(asked, replies, strict=True)]
+        for n, (passage, result) in enumerate(zip(asked, results, strict=True)):
+            if not isinstance(result, str) and self._risks_mention(passage, result, closed):
+                results[n] = "added a word that may be a mention"
         passed = {n: result for n, result in enumerate(results) if not isinstance(result, str)}
         guarded = is_guarded([" | ".join(result.gaps) for result in passed.values()], guards)
         for n in np.array(list(passed))[guarded].tolist():
@@ -99,6 +105,11 @@ class Rewriter(Transform, abstract=True):
                 elif guards & ANTONYMS and shift > self.max_shift:
                     results[n] = "changed in tone"
         return results
+
+    def _risks_mention(self, passage: Passage, alignment: Alignment, closed: Array) -> bool:
+        was, now = set(_words(_old_gaps(passage))), set(_words(alignment.gaps))
+        gains = len(now - function_words("en")) > len(was - function_words("en"))
+        return bool(closed[passage.row] and gains) or not all(map(self.is_outside, now - was))
 
     def _count(
         self,
