@@ -3,6 +3,7 @@
 import os
 import warnings
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing
 from copy import deepcopy
 from dataclasses import replace
 from typing import Any
@@ -20,9 +21,9 @@ from variata.evaluation.tasks import Task
 from variata.evaluation.training import Grow, Policy, Repeats, grower
 from variata.evaluation.trials import (
     Bench,
+    Run,
     Split,
     Tested,
-    Trial,
     examples_of,
     held_out,
     training_data,
@@ -103,7 +104,7 @@ def evaluate(
     splits = _sampled(whole, size, task)
     smaller = [_sampled(splits, Size(share), task) for share in _CURVE if curve]
     total = (1 + len(smaller)) * seeds * (1 + 2 * len(growers))
-    with counting("Training", total, progress) as advance:
+    with counting("Training", total, progress) as advance, closing(bench):
         result = _compare(bench, splits, growers, overlap, advance)
         points = {}
         for sample in smaller:
@@ -182,14 +183,20 @@ def _compare(
     overlap: int,
     advance: Callable[[], None],
 ) -> Evaluation:
-    def counted(trial: Trial) -> Trial:
-        advance()
-        return trial
+    def counted(run: Run) -> Run:
+        run.scores.add_done_callback(lambda _: advance())
+        return run
 
-    comparisons = {}
+    def arm(runs: Sequence[Run]) -> Arm:
+        return Arm([run.trial() for run in runs])
+
+    pairs = {}
     for name, grow in growers.items():  # Policies first, so that a faulty one fails at once.
-        trials = [counted(bench.trial(split, grow)) for split in splits]
-        controls = [counted(bench.control(trial)) for trial in trials]
-        comparisons[name] = Comparison(name, Arm(trials), Arm(controls), grow)
-    original = Arm([counted(bench.trial(split, Repeats(0))) for split in splits])
+        runs = [counted(bench.run(split, grow)) for split in splits]
+        pairs[name] = runs, [counted(bench.control(run)) for run in runs]
+    original = arm([counted(bench.run(split, Repeats(0))) for split in splits])
+    comparisons = {
+        name: Comparison(name, arm(runs), arm(controls), growers[name])
+        for name, (runs, controls) in pairs.items()
+    }
     return Evaluation(bench.task, repr(bench.learner), original, comparisons, overlap)

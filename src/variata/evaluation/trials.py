@@ -2,22 +2,26 @@
 
 import hashlib
 import json
+import os
 from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from variata.annotations.example import Example
 from variata.dataset import Columns, container_of
 from variata.errors import VariataError
 from variata.evaluation.learners import Learner
+from variata.evaluation.learners.base import Rest
 from variata.evaluation.sampling import folded, folds, without
 from variata.evaluation.scoring import Scores, score
 from variata.evaluation.store import Store
-from variata.evaluation.tasks import Answer, Task, tokens_of
+from variata.evaluation.tasks import Task, tokens_of
 from variata.evaluation.training import Grow, Repeats, Training
 
 FOLDS = 5
 FEWEST_TEXTS = 2 * FOLDS
+_MOST_AT_ONCE = 5
 
 
 def examples_of(data: Any, columns: Columns | None, name: str) -> list[Example]:
@@ -81,6 +85,17 @@ class Trial:
     scores: Sequence[Scores]
 
 
+class Run(NamedTuple):
+    """A trial that may still be training."""
+
+    split: Split
+    rows: int
+    scores: Future[list[Scores]]
+
+    def trial(self) -> Trial:
+        return Trial(self.split, self.rows, self.scores.result())
+
+
 class Bench:
     """Trains and scores. A run is known by its learner and rows, so none is done twice."""
 
@@ -88,27 +103,36 @@ class Bench:
         self.task = task
         self.learner = learner
         self.store = store
-        self._scores: dict[str, list[Scores]] = {}
+        self._scores: dict[str, Future[list[Scores]]] = {}
+        self._pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_AT_ONCE))
 
-    def trial(self, split: Split, grow: Grow) -> Trial:
+    def close(self) -> None:
+        self._pool.shutdown(cancel_futures=True)
+
+    def run(self, split: Split, grow: Grow) -> Run:
         training = Training(self.task, split.train, grow, split.seed)
         if (key := self._key(training, split)) not in self._scores:
-            predictions = self.store.fetch(key, lambda: self._predictions(training, split))
-            self._scores[key] = [
-                score(self.task, list(map(self.task.answer, test.rows)), predicted)
-                for test, predicted in zip(split.tests, predictions, strict=True)
-            ]
-        return Trial(split, len(training.rows), self._scores[key])
+            stored, tests = self.store.get(key), [test.rows for test in split.tests]
+            rest = self.learner.begin(training, tests) if stored is None else stored.copy
+            self._scores[key] = self._pool.submit(self._finish, key, rest, tests)
+        return Run(split, len(training.rows), self._scores[key])
 
-    def control(self, policy: Trial) -> Trial:
+    def control(self, policy: Run) -> Run:
         """The originals, repeated to the policy's number of rows."""
         # Even repeats, whole or fractional, give such a learner the model of the originals.
         ratio = 0 if self.learner.ignores_repeats else policy.rows / len(policy.split.train) - 1
-        return Trial(policy.split, policy.rows, self.trial(policy.split, Repeats(ratio)).scores)
+        return self.run(policy.split, Repeats(ratio))._replace(rows=policy.rows)
 
-    def _predictions(self, training: Training, split: Split) -> list[list[Answer]]:
-        predict = self.learner.fit(training)
-        return [predict(test.rows) for test in split.tests]
+    def pair(self, split: Split, grow: Grow) -> tuple[Trial, Trial]:
+        """A policy's trial and its control's."""
+        control = self.control(run := self.run(split, grow))
+        return run.trial(), control.trial()
+
+    def _finish(self, key: str, rest: Rest, tests: Sequence[Sequence[Example]]) -> list[Scores]:
+        return [
+            score(self.task, list(map(self.task.answer, rows)), predicted)
+            for rows, predicted in zip(tests, self.store.fetch(key, rest), strict=True)
+        ]
 
     def _key(self, training: Training, split: Split) -> str:
         is_tagger = self.task is not Task.CLASSIFICATION

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from statistics import fmean, median
 from typing import Any
@@ -106,12 +107,13 @@ def tune(
     bench = Bench(task, learner_for(learner, task), Store(cache))
     scored = pool if noise is None else noised(pool, noise, pool)
     searching, confirming = _splits(pool, scored, task, size, seed)
-    with counting("Searching", _planned(len(space)) + FOLDS, progress) as advance:
+    with counting("Searching", _planned(len(space)) + FOLDS, progress) as advance, closing(bench):
         searched = _search(bench, searching, space, start + budget, advance)
         best, trials, controls = searched[0][0], [], []
         for split in confirming:
-            trials.append(bench.trial(split, best))
-            controls.append(bench.control(trials[-1]))
+            trial, control = bench.pair(split, best)
+            trials.append(trial)
+            controls.append(control)
             advance()
     return Tuning(best, gain_over(Arm(trials), Arm(controls)), searched)
 
@@ -165,8 +167,7 @@ def _search(
             try:
                 for split in splits[len(gains) : rung]:
                     begun = time.monotonic()
-                    trial = bench.trial(split, candidate)
-                    control = bench.control(trial)
+                    trial, control = bench.pair(split, candidate)
                     gains.append(trial.scores[0].micro.value - control.scores[0].micro.value)
                     durations.append(time.monotonic() - begun)
                     advance()

@@ -12,6 +12,7 @@ from variata.evaluation.tasks import Answer
 from variata.evaluation.training import Training
 
 Predict = Callable[[Sequence[Example]], list[Answer]]
+Rest = Callable[[], list[list[Answer]]]  # Finishes a run, and gives its answers for each test set.
 
 
 class Learner:
@@ -22,6 +23,10 @@ class Learner:
 
     def fit(self, training: Training) -> Predict:
         raise NotImplementedError
+
+    def begin(self, training: Training, tests: Sequence[Sequence[Example]]) -> Rest:
+        """Do all of a run that needs the policy. The rest may go on in a thread, beside others."""
+        return list(map(self.fit(training), tests)).copy
 
 
 def chosen_setting(

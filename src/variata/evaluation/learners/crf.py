@@ -1,39 +1,17 @@
 """The default tagger: a linear-chain CRF on words, affixes and shapes."""
 
-import re
-import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from pathlib import Path
-from typing import Any
+from functools import partial
 
 from variata.annotations.example import Example
-from variata.evaluation.learners.base import Learner, Predict, chosen_setting
+from variata.evaluation.learners.base import Learner, Predict, Rest, chosen_setting
+from variata.evaluation.learners.crfsuite import tag_in_a_process, trained, trainer_of
 from variata.evaluation.tasks import Answer, tokens_of
 from variata.evaluation.training import Training
 from variata.extras import require
 
-
-@lru_cache(maxsize=1 << 16)
-def _traits(token: str) -> tuple[list[str], ...]:
-    """What a token tells about the tokens from two after it to two before it."""
-    token = token.encode(errors="replace").decode().replace("\0", "?")
-    word = token.lower()
-    kinds = (
-        "A" if c.isupper() else "a" if c.isalpha() else "0" if c.isdigit() else c for c in token
-    )
-    shape = re.sub(r"(.)\1+", r"\1", "".join(kinds))
-    own = ["bias", f"w={word}", f"shape={shape}"]
-    own += [f"start={word[:n]}" for n in (2, 3, 4)] + [f"end={word[-n:]}" for n in (1, 2, 3, 4)]
-    before, after = ([f"{side}w={word}", f"{side}shape={shape}"] for side in "-+")
-    return [f"--w={word}"], before, own, after, [f"++w={word}"]
-
-
-def _features(row: Example) -> list[list[str]]:
-    traits = list(map(_traits, ["", "", *tokens_of(row), "", ""]))
-    windows = zip(*(traits[shift:] for shift in range(5)), strict=False)
-    return [a[0] + b[1] + c[2] + d[3] + e[4] for a, b, c, d, e in windows]
+_LONG_RUN = 1000  # Rows from which a process of its own pays.
 
 
 @dataclass(frozen=True)
@@ -46,28 +24,30 @@ class Crf(Learner):
     ignores_repeats = True
 
     def fit(self, training: Training) -> Predict:
+        penalty = self._penalty(training)
+        tag = trained(
+            trainer_of(_tokens(training.rows), training.answers), penalty, self.iterations
+        )
+        return lambda rows: tag(_tokens(rows))
+
+    def begin(self, training: Training, tests: Sequence[Sequence[Example]]) -> Rest:
+        if len(training.rows) < _LONG_RUN:
+            return super().begin(training, tests)
+        given = _tokens(training.rows), training.answers, self._penalty(training), self.iterations
+        return partial(tag_in_a_process, *given, list(map(_tokens, tests)))
+
+    def _penalty(self, training: Training) -> float:
+        require("pycrfsuite", "eval")
         penalty = chosen_setting(
             training, self.penalties, self._path, most_rows=150, enough_held=30
         )
-        return self._tagger(self._trainer(training), penalty * training.growth)
+        return penalty * training.growth
 
     def _path(self, training: Training, held: Sequence[Example]) -> Iterator[list[Answer]]:
-        trainer = self._trainer(training)
-        return (self._tagger(trainer, each * training.growth)(held) for each in self.penalties)
+        trainer = trainer_of(_tokens(training.rows), training.answers)
+        for penalty in self.penalties:
+            yield trained(trainer, penalty * training.growth, self.iterations)(_tokens(held))
 
-    def _trainer(self, training: Training) -> Any:
-        trainer = require("pycrfsuite", "eval").Trainer(verbose=False)
-        for row, tags in zip(training.rows, training.answers, strict=True):
-            if tags:
-                trainer.append(_features(row), tags)
-        return trainer
 
-    def _tagger(self, trainer: Any, penalty: float) -> Predict:
-        trainer.set_params(
-            {"c2": penalty, "max_iterations": self.iterations, "feature.possible_transitions": True}
-        )
-        tagger = require("pycrfsuite", "eval").Tagger()
-        with tempfile.TemporaryDirectory() as folder:
-            trainer.train(path := str(Path(folder, "model")))
-            tagger.open(path)  # Reads the whole file.
-        return lambda rows: [tagger.tag(_features(row)) for row in rows]
+def _tokens(rows: Sequence[Example]) -> list[list[str]]:
+    return list(map(tokens_of, rows))

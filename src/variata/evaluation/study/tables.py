@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from statistics import fmean
+from typing import Any
 
 import numpy as np
 
@@ -43,14 +44,16 @@ def gain_in(study: Study, cells: Sequence[Cell], against: str = CONTROL) -> Gain
     return gain_of(pairs) if len({pair.seed for pair in pairs}) > 1 else None
 
 
-def _entry(pairs: Sequence[Pair], planned: int, show: Callable[[Sequence[Pair]], str]) -> str:
-    if not pairs:
+def _entry(runs: Sequence[Any], planned: int, show: Callable[[Any], str]) -> str:
+    if not runs:
         return "not run"
-    return show(pairs) + (f" ({len(pairs)} of {planned} runs)" if len(pairs) < planned else "")
+    return show(runs) + (f" ({len(runs)} of {planned} runs)" if len(runs) < planned else "")
 
 
-def _baseline(pairs: Sequence[Pair]) -> str:
-    return f"{fmean(pair.control.value for pair in pairs):.1f}"
+def _baseline(study: Study, cells: Sequence[Cell], arm: str, test: int) -> str:
+    runs = dict.fromkeys(cell.baseline(arm) for cell in cells)
+    values = [scores[test].micro.value for scores in map(study.scores, runs) if scores]
+    return _entry(values, len(runs), lambda own: f"{fmean(own):.1f}")
 
 
 def _gain(pairs: Sequence[Pair]) -> str:
@@ -73,17 +76,15 @@ def gains_table(study: Study, part: Part, columns: Groups, test: int = 0) -> str
     """The baselines' scores, then each arm's gain over the control."""
     by_arm = [grouped(cells, _arm_name(part)) for cells in columns.values()]
 
-    def line(arm: str, against: str, show: Callable[[Sequence[Pair]], str]) -> list[str]:
+    def gains(arm: str) -> list[str]:
         cells = (column[arm] for column in by_arm)
-        return [_entry(pairs_of(study, each, against, test), len(each), show) for each in cells]
+        return [_entry(pairs_of(study, each, CONTROL, test), len(each), _gain) for each in cells]
 
-    arms = list(by_arm[0])
-    fullest = max(arms, key=lambda arm: sum(bool(study.scores(c)) for g in by_arm for c in g[arm]))
     baselines = [ORIGINAL] if part.learner.ignores_repeats else [ORIGINAL, CONTROL]
     return _markdown(
         [["", *columns]]
-        + [[name, *line(fullest, name, _baseline)] for name in baselines]
-        + [[arm, *line(arm, CONTROL, _gain)] for arm in arms]
+        + [[arm, *(_baseline(study, c, arm, test) for c in columns.values())] for arm in baselines]
+        + [[arm, *gains(arm)] for arm in by_arm[0]]
     )
 
 
