@@ -9,7 +9,7 @@ import variata
 
 LAYERS = [
     {"errors", "limits"},
-    {"atomic", "collector", "extras"},
+    {"atomic", "collector", "extras", "settings"},
     {"engine"},
     {"annotations"},
     {"lexicons"},

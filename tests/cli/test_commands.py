@@ -223,11 +223,24 @@ def test_a_failed_write_gets_one_line_and_no_file(folder, name):
     assert (process.returncode, set(folder.iterdir())) == (1, before)
 
 
+def wait_for_output(process, folder):
+    while process.poll() is None and not any(p.stat().st_size for p in folder.glob(".*.part")):
+        time.sleep(0.01)
+
+
+def test_a_kill_keeps_the_earlier_output(folder):
+    (folder / "out.csv").write_text("earlier")
+    with long_run("-o", "out.csv") as process:
+        wait_for_output(process, folder)
+        process.kill()
+    assert process.returncode != 0
+    assert (folder / "out.csv").read_text() == "earlier"
+
+
 def test_an_interruption_leaves_no_file(folder):
     before = set(folder.iterdir())
     with long_run("-o", "out.csv") as process:
-        while process.poll() is None and not any(p.stat().st_size for p in folder.glob(".*.part")):
-            time.sleep(0.01)
+        wait_for_output(process, folder)
         process.terminate()
         assert process.stderr.read() == b"variata: interrupted; no unfinished file was kept\n"
     assert (process.returncode, set(folder.iterdir())) == (130, before)

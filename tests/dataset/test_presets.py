@@ -10,8 +10,8 @@ import variata as va
 from variata.annotations.schemes import entities
 from variata.cli.app import app
 from variata.dataset import ShortfallWarning
-from variata.dataset.mining import label_words
 from variata.dataset.presets import preset
+from variata.dataset.presets.mining import label_words
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 COLUMNS = {

@@ -62,10 +62,10 @@ def test_the_report_keeps_users_text_as_text(reviews, tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["evaluate", "a.csv", "-t", "swap-words", "--report", "a.csv"], "is an input file"),
+        (["evaluate", "a.csv", "-t", "swap-words", "--report", "a.csv"], "is an input and"),
         (["evaluate", "a.csv", "-t", "swap-words", "--report", "no/r.html"], "No such file"),
         (["evaluate", "a.csv", "-t", "swap-words", "--epochs", "2"], "need --model"),
-        (["tune", "a.csv", "-o", "a.csv"], "is an input file"),
+        (["tune", "a.csv", "-o", "a.csv"], "is an input and"),
         (["tune", "a.csv", "--budget", "0"], "positive number"),
         (["study", ".", "--part", "nope"], "no part 'nope'"),
         (["study", ".", "--part", "grid"], "train.tsv: No such file"),

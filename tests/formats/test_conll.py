@@ -1,6 +1,8 @@
 import json
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import variata as va
 from variata.dataset import Columns
@@ -179,3 +181,33 @@ def test_a_real_treebank(run, shared_data):
 def test_real_files_come_back_exactly(run, shared_data, name):
     content = (shared_data / name).read_bytes()
     assert run(name.rpartition("/")[2], content, copies=0).read_bytes().rstrip() == content.rstrip()
+
+
+@pytest.mark.parametrize(("clean", "saved"), [("-DOCSTART-", " -DOCSTART-"), ("\n\n-D", "\n-D")])
+def test_a_document_marker_is_no_token_wherever_it_stands(run, clean, saved):
+    expected = run("a.conll", CONLL03).read_text()
+    assert run("b.conll", CONLL03.replace(clean, saved)).read_text() == expected
+
+
+SCRAPS = ["", "\t", " ", "\n", "\n\n", "#", "_", "0", "9", "-", ".", "O", "B-", "1-9", "é", "\0"]
+STEPS = va.Compose([va.DeleteWords(rate=0.3), va.SwapWords(rate=0.3), INSERT, va.DoubleChars()])
+
+
+@pytest.mark.parametrize("name", ["conll", "conllu"])
+@settings(max_examples=200)
+@given(st.lists(st.tuples(st.floats(0, 1), st.integers(0, 3), st.sampled_from(SCRAPS)), max_size=3))
+def test_a_damaged_file_is_refused_or_gives_one_that_reads_back(tmp_path, name, damage):
+    text = CONLL03 if name == "conll" else TREEBANK
+    for share, length, scrap in damage:
+        at = int(share * len(text))
+        text = text[:at] + scrap + text[at + length :]
+    source, target = tmp_path / f"in.{name}", tmp_path / f"out.{name}"
+    source.write_text(text, encoding="utf-8")
+    target.unlink(missing_ok=True)
+    try:
+        rows = va.augment_file(source, target, STEPS, seed=0).summary.rows_out
+    except va.VariataError:
+        assert damage
+        assert not target.exists()
+    else:
+        assert len(read_examples(target)) == rows

@@ -1,11 +1,14 @@
 import gzip
+import multiprocessing
 import sys
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 
 import numpy as np
 import pytest
 
 from variata import VariataError
-from variata.lexicons import vectors
+from variata.lexicons import neighbor_cache, vectors
 from variata.lexicons.antonyms import are_opposed
 from variata.lexicons.neighbors import pseudo_synonyms
 from variata.lexicons.shingles import shingle_score
@@ -166,6 +169,13 @@ def test_the_cache_follows_settings_and_vectors(toy_file, tmp_path):
     toy_file.unlink()
     with pytest.raises(VariataError, match="2 versions"):
         pseudo_synonyms(["gut"], toy_file, cache=tmp_path)
+
+
+def test_runs_at_once_on_one_cache_lose_no_entry(tmp_path):
+    path, words = tmp_path / "cache.json", [f"word{number}" for number in range(40)]
+    with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
+        list(pool.map(partial(neighbor_cache.extend, path, {}), [{word: []} for word in words]))
+    assert set(neighbor_cache.read(path)) == set(words)
 
 
 def test_a_damaged_cache_is_named_and_left(toy_file, tmp_path):

@@ -1,11 +1,15 @@
 import json
 import re
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import variata as va
+from variata.testing import SAMPLES
 from variata.transforms.options import fitted, from_text, options_of
 
 STORED = Path(__file__).parent.parent / "policies"
@@ -99,3 +103,42 @@ def test_a_stored_policy_of_each_format_opens_and_gives_its_seeded_outputs(path)
             va.Example(**item) if isinstance(item, dict) else item for item in json.loads(line)
         )
         assert step(before, seed=1, ids=row_id) == after
+
+
+def places_in(value):
+    """Each list or dictionary with one of its keys."""
+    for key in value if isinstance(value, dict) else range(len(value)):
+        yield value, key
+        if isinstance(value[key], dict | list):
+            yield from places_in(value[key])
+
+
+ODD_VALUES = [None, True, -1, 0, 10**6, 10**30, 0.5, "", " ", "x", [], [""], [[]], {}]
+
+
+@settings(max_examples=200)
+@given(st.randoms(use_true_random=False), st.sampled_from(ODD_VALUES))
+def test_a_damaged_policy_is_refused_or_runs(tmp_path, rng, value):
+    document = json.loads((STORED / "version-1.json").read_bytes())
+    options = document["policy"]["options"]
+    options["steps"] = [rng.choice(options["steps"])]
+    holder, key = rng.choice(list(places_in(options["steps"])))
+    holder[key] = value
+    (tmp_path / "policy.json").write_text(json.dumps(document))
+    with suppress(va.VariataError):
+        rows = va.load(tmp_path / "policy.json")(list(SAMPLES), seed=0)
+        assert list(map(type, rows)) == list(map(type, SAMPLES))
+
+
+@pytest.mark.parametrize(
+    ("cls", "state"),
+    [
+        (va.StopSym, {"words": ["so", " "]}),
+        (va.InsertLowTfidf, {"words": [""]}),
+        (va.ReplaceLowTfidf, {"words": ["a", ""]}),
+        (va.ReplaceNeighbors, {"vectors": "a.vec", "neighbors": {"a": [""]}}),
+    ],
+)
+def test_fitted_state_with_an_empty_word_is_refused(cls, state):
+    with pytest.raises(va.VariataError, match="has an empty word"):
+        cls(**state)

@@ -1,6 +1,5 @@
 """variata augment"""
 
-import secrets
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -14,6 +13,7 @@ import typer
 from variata.cli.options import InputFile, InputOptions, PolicyOptions, Seed
 from variata.cli.presets import PresetOptions, write_added
 from variata.errors import VariataError
+from variata.settings import seed_or_drawn
 
 if TYPE_CHECKING:
     from variata.formats import FileReport
@@ -138,9 +138,9 @@ def augment(
 @contextmanager
 def _seeded(seed: int | None, transform: "Transform") -> Iterator[int]:
     """A model's cached replies are found by the seed, so a run that fails names a drawn one."""
-    drawn = secrets.randbits(32)
+    drawn = seed_or_drawn(seed)
     try:
-        yield drawn if seed is None else seed
+        yield drawn
     except BaseException:
         if seed is None and _asks_a_model(transform):
             print(f"Pass --seed {drawn} to repeat this run.", file=sys.stderr)

@@ -1,12 +1,12 @@
 """variata preview"""
 
-import secrets
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from variata.cli.options import InputOptions, PolicyOptions, Seed
 from variata.errors import VariataError
+from variata.settings import seed_or_drawn
 
 if TYPE_CHECKING:
     from variata.dataset import Corpus
@@ -33,7 +33,7 @@ def preview(
     if (file is None) == (not text):
         raise VariataError("give either a file or --text")
     transform = policy.build()
-    seed = secrets.randbits(32) if seed is None else seed
+    seed = seed_or_drawn(seed)
     if file is None:
         _show(container_of(text).corpus(Columns()), transform, rows, copies, seed)
         return

@@ -56,8 +56,9 @@ class TrialOptions:
 
 def check_output(path: Path, *inputs: str | None) -> None:
     """Fail before the long run, not after it."""
+    from variata.formats.streams import refuse_overwrite
+
     if path.is_dir() or not path.parent.is_dir():
         code = errno.EISDIR if path.is_dir() else errno.ENOENT
         raise OSError(code, os.strerror(code), str(path))
-    if any(name and Path(name).resolve() == path.resolve() for name in inputs):
-        raise VariataError(f"{path} is an input file; write to another name")
+    refuse_overwrite([path], list(inputs))

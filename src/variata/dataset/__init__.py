@@ -4,20 +4,20 @@ from variata.dataset.augmenting import Augmented, ShortfallWarning, augment, aug
 from variata.dataset.columns import Columns
 from variata.dataset.containers import container_of
 from variata.dataset.copies import Copier, Piece, Settings, Summary
-from variata.dataset.corpus import Batch, Corpus
+from variata.dataset.corpus import Corpus, RowBatch
 from variata.dataset.shapes import Shape, shape_of
 from variata.dataset.splitting import split
 from variata.dataset.tables import Lists, Records, Table
 
 __all__ = [
     "Augmented",
-    "Batch",
     "Columns",
     "Copier",
     "Corpus",
     "Lists",
     "Piece",
     "Records",
+    "RowBatch",
     "Settings",
     "Shape",
     "ShortfallWarning",

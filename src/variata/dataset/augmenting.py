@@ -14,7 +14,7 @@ from variata.dataset.copies import Copier, Piece, Settings, Summary
 from variata.dataset.corpus import Corpus
 from variata.dataset.tables import Indices
 from variata.errors import VariataError
-from variata.transforms.base import Transform
+from variata.transforms.base import Transform, checked
 
 
 class ShortfallWarning(UserWarning):
@@ -54,8 +54,7 @@ def augment_with_report(
     **options: Any,
 ) -> Augmented:
     """As `augment`, and also return where each row came from, the counts and the fitted steps."""
-    if not isinstance(transform, Transform):
-        raise VariataError(f"expected a transform, such as StopSym(), not {transform!r:.60}")
+    checked(transform)
     settings = Settings(**options)
     columns = Columns(text_column, label_column, tags_column, tag_names, token_columns, roles)
     container = container_of(data)

@@ -9,7 +9,7 @@ import numpy as np
 
 from variata.annotations.example import Example
 from variata.annotations.schemes import entities, is_entity_tags
-from variata.dataset.corpus import Batch, Corpus
+from variata.dataset.corpus import Corpus, RowBatch
 from variata.dataset.tables import NESTED, Indices, to_list
 from variata.errors import VariataError
 
@@ -44,7 +44,7 @@ def _entity_types(row: Any) -> list[Any]:
     return sorted((span.label for span in row.spans if span.label is not None), key=repr)
 
 
-def classes_of(batch: Batch) -> list[Classes]:
+def classes_of(batch: RowBatch) -> list[Classes]:
     """Each row's classes: its label if it has one, or else the types of its entities."""
     rows = zip(batch.labels(), to_list(batch.fields[0]), strict=True)
     has_labels = batch.shape.label is not None
@@ -87,7 +87,7 @@ class Balancer:
                 for other in names[classes]:
                     totals[other] += extra
 
-    def extra_copies(self, batch: Batch) -> Indices:
+    def extra_copies(self, batch: RowBatch) -> Indices:
         """Call once for each batch, in order."""
         counts = []
         for classes in classes_of(batch):

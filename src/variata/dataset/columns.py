@@ -104,3 +104,11 @@ def label_column(names: Sequence[str], columns: Columns, taken: Iterable[str]) -
         return named(names, columns.label)
     others = set(taken)
     return find([name for name in names if name not in others], LABEL_NAMES)
+
+
+def check_new_columns(new: Iterable[str | None], names: Iterable[str]) -> None:
+    taken = set(names)
+    for name in filter(None, new):
+        if name in taken:
+            raise VariataError(f"there is already a column {name!r}; choose another name")
+        taken.add(name)

@@ -1,30 +1,25 @@
 """Copies of rows, each placed after its original."""
 
-import secrets
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from numbers import Integral
 from typing import NamedTuple
 
 import numpy as np
 
 from variata.dataset.balance import Balancer
-from variata.dataset.corpus import Batch, Corpus, Draft, text_of
+from variata.dataset.columns import check_new_columns
+from variata.dataset.corpus import Corpus, Draft, RowBatch, text_of
 from variata.dataset.filters import Filter
 from variata.dataset.tables import Flags, Indices, Table, pick, to_list
 from variata.errors import VariataError
+from variata.settings import seed_or_drawn, whole_number
 from variata.transforms.base import Transform
 
 MAX_COPIES = 100_000
 MAX_RETRIES = 1_000
 FORMULA_STARTS = frozenset("=+-@")
-
-
-def _check_count(name: str, value: object, limit: int) -> None:
-    if not isinstance(value, Integral) or not 0 <= int(value) <= limit:
-        raise VariataError(f"{name} must be a whole number from 0 to {limit:,}, not {value!r}")
 
 
 @dataclass(frozen=True)
@@ -44,9 +39,10 @@ class Settings:
     threads: int | None = None
 
     def __post_init__(self) -> None:
-        _check_count("copies", self.copies_each, MAX_COPIES)
-        _check_count("retries", self.retries, MAX_RETRIES)
-        _check_count("balance, if not True or False,", self.balance, 10**10)
+        whole_number("copies", self.copies_each, 0, MAX_COPIES)
+        whole_number("retries", self.retries, 0, MAX_RETRIES)
+        if not isinstance(self.balance, bool):
+            whole_number("balance, if not True or False,", self.balance, 0, 10**10)
         if self.source_column is not None and self.source_column == self.copy_column:
             raise VariataError("the source column and the copy column need different names")
 
@@ -85,6 +81,15 @@ class Piece(NamedTuple):
     source: Indices
     copy: Indices
 
+    def traced(self, source_column: str | None, copy_column: str | None) -> "Piece":
+        """With those two as columns, where they have names."""
+        table = self.table
+        for name, numbers in ((source_column, self.source), (copy_column, self.copy)):
+            if name is not None:
+                check_new_columns([name], table.names)
+                table = table.with_column(name, numbers)
+        return self._replace(table=table)
+
 
 class Copier:
     """Fits and counts what the settings need, then makes the output piece by piece.
@@ -104,7 +109,7 @@ class Copier:
         self.settings = settings
         self.no_formulas = no_formulas
         self.transform = corpus.fit(transform)
-        self.summary = Summary(secrets.randbits(32) if settings.seed is None else settings.seed)
+        self.summary = Summary(seed_or_drawn(settings.seed))
         self.balancer = self.filter = None
         if settings.balance:
             target = None if settings.balance is True else settings.balance
@@ -118,14 +123,15 @@ class Copier:
             counts = np.full(len(batch), self.settings.copies_each)
             if self.balancer:
                 counts += self.balancer.extra_copies(batch)
-                _check_count("the copies of a row that balancing needs", counts.max(), MAX_COPIES)
+                most = int(counts.max())
+                whole_number("the copies of a row that balancing needs", most, 0, MAX_COPIES)
             self.summary.rows_in += len(batch)
             groups = (np.cumsum(counts) - counts) // max(4 * len(batch), 1024) * bounded
             edges = [0, *(np.flatnonzero(np.diff(groups)) + 1), len(batch)]
             for start, stop in pairwise(edges):
                 yield self._piece(batch, np.arange(start, stop), counts)
 
-    def _piece(self, batch: Batch, rows: Indices, counts: Indices) -> Piece:
+    def _piece(self, batch: RowBatch, rows: Indices, counts: Indices) -> Piece:
         sizes = counts[rows] + 1
         source = np.repeat(rows, sizes)
         number = np.arange(len(source)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
@@ -143,7 +149,8 @@ class Copier:
         changes = batch.shape.write(batch.table, source[is_new], number[is_new] - 1, draft.fields)
         table = batch.table.expand(source, is_new, changes)
         self._count(draft, len(source))
-        return self._with_provenance(Piece(table, source + batch.first, number))
+        piece = Piece(table, source + batch.first, number)
+        return piece.traced(self.settings.source_column, self.settings.copy_column)
 
     def _count(self, draft: Draft, rows: int) -> None:
         self.summary.rows_out += rows
@@ -152,17 +159,7 @@ class Copier:
         self.summary.eligible += draft.eligible
         self.summary.edited += draft.edited
 
-    def _with_provenance(self, piece: Piece) -> Piece:
-        table, settings = piece.table, self.settings
-        added = ((settings.source_column, piece.source), (settings.copy_column, piece.copy))
-        for name, numbers in added:
-            if name in table.names:
-                raise VariataError(f"there is already a column {name!r}; choose another name")
-            if name is not None:
-                table = table.with_column(name, numbers)
-        return piece._replace(table=table)
-
-    def _draft(self, batch: Batch, source: Indices, copy: Indices) -> Draft:
+    def _draft(self, batch: RowBatch, source: Indices, copy: Indices) -> Draft:
         draft = batch.draft(
             self.transform,
             source,
@@ -179,7 +176,7 @@ class Copier:
     def _filter(
         self,
         rules: Filter,
-        batch: Batch,
+        batch: RowBatch,
         draft: Draft,
         source: Indices,
         number: Indices,
@@ -215,7 +212,7 @@ def _replace_rows(draft: Draft, places: list[int], other: Draft) -> None:
     draft.changed[places] = other.changed
 
 
-def _undo_formulas(batch: Batch, draft: Draft, source: Indices) -> None:
+def _undo_formulas(batch: RowBatch, draft: Draft, source: Indices) -> None:
     draft.fields = [to_list(field) for field in draft.fields]
     olds = [to_list(field) for field in batch.fields]
     for old, new in zip(olds, draft.fields, strict=True):

@@ -49,7 +49,7 @@ class Draft:
     edited: int = 0
 
 
-class Batch:
+class RowBatch:
     """A table and the texts in it. `first` is the position of its first row in the data set."""
 
     def __init__(self, table: Table, shape: Shape, first: int = 0) -> None:
@@ -70,6 +70,11 @@ class Batch:
         if self.shape.label is None:
             return [getattr(row, "label", None) for row in to_list(self.fields[0])]
         return [None if is_missing(v) else v for v in self.table.values(self.shape.label)]
+
+    def label_names(self) -> dict[str, str]:
+        """The words for labels that are numbers, where the container records them."""
+        recorded = self.shape.label and self.table.class_names(self.shape.label)
+        return {str(number): name for number, name in enumerate(recorded or ())}
 
     def outcomes(
         self, transform: Transform, source: Indices, ids: Indices, copy: Indices, **options: Any
@@ -118,12 +123,12 @@ class Corpus:
         self.columns = columns
         self.shape = shape
 
-    def __iter__(self) -> Iterator[Batch]:
+    def __iter__(self) -> Iterator[RowBatch]:
         first = 0
         for table in self.tables():
             if len(table):
                 self.shape = self.shape or shape_of(table, self.columns)
-                yield Batch(table, self.shape, first)
+                yield RowBatch(table, self.shape, first)
                 first += len(table)
 
     def _positions(self) -> Iterator[int]:

@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from importlib.util import find_spec
 from typing import Any, Self
 
+import numpy as np
+
 from variata.annotations.lists import is_text, take
 from variata.dataset.tables import Flags, Indices, Rows, Table, merge_order, to_list
 
@@ -90,6 +92,14 @@ class ArrowTable(Table):
     def with_column(self, name: str, numbers: Indices) -> Self:
         return type(self)(self.table.append_column(name, [numbers]))
 
+    def emptied(self, name: str, rows: Flags) -> Self:
+        import pyarrow as pa
+
+        place = self.names.index(name)
+        column = self.table[place].take(pa.array(np.arange(len(self)), mask=rows))
+        field = self.table.field(place).with_nullable(True)
+        return type(self)(self.table.set_column(place, field, column))
+
 
 class PandasTable(Table):
     def __init__(self, frame: Any) -> None:
@@ -152,6 +162,13 @@ class PandasTable(Table):
     def with_column(self, name: str, numbers: Indices) -> Self:
         return type(self)(self.frame.assign(**{name: numbers}))
 
+    def emptied(self, name: str, rows: Flags) -> Self:
+        frame, column = self.frame.copy(deep=False), self._column(name)
+        # As floats, long whole numbers would lose digits.
+        column = column.convert_dtypes() if column.dtype.kind in "iub" else column
+        frame.isetitem(self.names.index(name), column.mask(rows))
+        return type(self)(frame)
+
 
 class PolarsTable(Table):
     def __init__(self, frame: Any) -> None:
@@ -209,3 +226,9 @@ class PolarsTable(Table):
         import polars as pl
 
         return type(self)(self.frame.with_columns(pl.Series(name, numbers)))
+
+    def emptied(self, name: str, rows: Flags) -> Self:
+        import polars as pl
+
+        kept = pl.when(pl.Series(~rows)).then(self.frame[name]).alias(name)
+        return type(self)(self.frame.with_columns(kept))

@@ -4,7 +4,6 @@ import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from numbers import Integral
 from random import Random
 from typing import Any
 
@@ -13,16 +12,17 @@ import numpy as np
 from variata.annotations.example import Example
 from variata.dataset.augmenting import ShortfallWarning
 from variata.dataset.balance import label_classes
-from variata.dataset.columns import Columns
+from variata.dataset.columns import Columns, check_new_columns
 from variata.dataset.containers import container_of
 from variata.dataset.copies import Piece
-from variata.dataset.corpus import Batch, Corpus, text_of
+from variata.dataset.corpus import Corpus, RowBatch, text_of
 from variata.dataset.mixing import Made, Mixer, Prompt
 from variata.dataset.tables import NESTED, to_list
 from variata.errors import RowError, VariataError
 from variata.models import EMBEDDER, embed
 from variata.models.chat import LanguageModel, LocalModel
 from variata.models.classifier import class_chances
+from variata.settings import whole_number
 from variata.transforms.rewriting import MAX_PASSAGE_CHARACTERS, why
 
 MAX_PROMPTS = 1_000_000
@@ -47,10 +47,7 @@ class Recipe:
 
     def __post_init__(self) -> None:
         for name, low, high in (("copies", 0, MAX_PROMPTS), ("shots", 2, 64), ("seed", 0, 2**64)):
-            if not (
-                isinstance(value := getattr(self, name), Integral) and low <= int(value) <= high
-            ):
-                raise VariataError(f"{name} must be a whole number from {low} to {high:,}")
+            whole_number(name, getattr(self, name), low, high)
         if not 0 <= self.temperature <= 2:
             raise VariataError(f"temperature must be between 0 and 2, not {self.temperature}")
 
@@ -77,8 +74,7 @@ class Generation:
         for batch in corpus:
             self._read(batch)
             taken.update(batch.table.names)
-            recorded = batch.shape.label and batch.table.class_names(batch.shape.label)
-            named = {str(number): name for number, name in enumerate(recorded or ())} | named
+            named = batch.label_names() | named
         self.members: defaultdict[str, list[int]] = defaultdict(list)
         for row, (text, label) in enumerate(zip(self.texts, self.classes, strict=True)):
             if label is not None and text.strip() and len(text) <= MAX_PASSAGE_CHARACTERS:
@@ -86,7 +82,7 @@ class Generation:
         if len(self.members) < 2:
             raise VariataError("generating needs rows of at least two labels; see --label-column")
         self.names = {label: named.get(label, label) for label in sorted(self.members)}
-        self._check_columns(taken)
+        check_new_columns((*self._soft_columns(), recipe.source_column, recipe.copy_column), taken)
         writer = LocalModel(model) if isinstance(model, str) else model
         self.mixer = Mixer(writer, self.names, recipe.text_type, recipe.label_type, self.texts)
         prompts = self._prompts()
@@ -105,7 +101,7 @@ class Generation:
         if self.recipe.soft_prefix is not None and (hard := sum(not m.soft for m in self.made)):
             yield f"the server gave no token probabilities, so {hard:,} soft labels are all 0 and 1"
 
-    def _read(self, batch: Batch) -> None:
+    def _read(self, batch: RowBatch) -> None:
         if len(batch.fields) > 1:
             raise VariataError("generating takes one text for each row, not pairs or chats")
         rows = zip(to_list(batch.fields[0]), batch.labels(), strict=True)
@@ -118,13 +114,6 @@ class Generation:
     def _soft_columns(self) -> dict[str, str]:
         prefix = self.recipe.soft_prefix
         return {} if prefix is None else {f"{prefix}{n}": label for label, n in self.names.items()}
-
-    def _check_columns(self, taken: set[str]) -> None:
-        recipe = self.recipe
-        for name in filter(None, (*self._soft_columns(), recipe.source_column, recipe.copy_column)):
-            if name in taken:
-                raise VariataError(f"there is already a column {name!r}; choose another name")
-            taken.add(name)
 
     def _prompts(self) -> list[Prompt]:
         """Each row with others, of as many labels as there are shots."""
@@ -183,10 +172,7 @@ class Generation:
                 column: Any = np.array([round(own.get(label, 0), 4) for own in shares], float)
                 table = table.with_column(name, column)
             piece = Piece(table, source + batch.first, number)
-            added = {self.recipe.source_column: piece.source, self.recipe.copy_column: number}
-            for name, numbers in added.items():  # type: ignore[assignment]
-                table = table.with_column(name, numbers) if name else table
-            yield piece._replace(table=table)
+            yield piece.traced(self.recipe.source_column, self.recipe.copy_column)
 
 
 def _like(old: str | Example, text: str) -> str | Example:

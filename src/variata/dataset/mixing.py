@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from variata.engine.guards import EMAILS, PLACEHOLDERS, URLS, VULGAR
 from variata.errors import VariataError
-from variata.models.chat import LanguageModel, Turns
+from variata.models.chat import LanguageModel, Turns, bare
 from variata.transforms.blocked import is_guarded
 
 
@@ -22,10 +22,6 @@ class Made(NamedTuple):
     text: str
     shares: dict[str, float]
     soft: bool
-
-
-def _bare(text: str) -> str:
-    return "".join(filter(str.isalnum, text.casefold()))
 
 
 def _line(text: str) -> str:
@@ -46,14 +42,14 @@ class Mixer:
         self.model, self.texts = model, texts
         self.text_type, self.label_type = text_type, label_type
         self.names = {label: _line(str(name).replace("_", " ")) for label, name in names.items()}
-        self.labels = {_bare(name): label for label, name in self.names.items()}
+        self.labels = {bare(name): label for label, name in self.names.items()}
         if len(self.labels) < len(names) or not all(re.search(r"[^\W\d]", n) for n in self.labels):
             raise VariataError(
                 "the model needs other words for each label: give --label-name LABEL=WORDS "
                 "(label_names= in Python)"
             )
         self.dropped: Counter[str] = Counter()
-        self._known = set(map(_bare, texts))
+        self._known = set(map(bare, texts))
         self._item = re.compile(
             rf"(?:{re.escape(text_type)}: *)?(.+) \({re.escape(label_type)}: *(.+)\)\.?", re.I
         )
@@ -108,7 +104,7 @@ class Mixer:
     def _read(self, prompt: Prompt, reply: str | None) -> tuple[str, str] | None:
         """The text and label in a reply, if it is usable."""
         match = self._item.fullmatch((reply or "").strip())
-        text, label = (match[1].strip(), self.labels.get(_bare(match[2]))) if match else ("", None)
+        text, label = (match[1].strip(), self.labels.get(bare(match[2]))) if match else ("", None)
         if not reply:
             fault = "no complete reply"
         elif label not in prompt.shown.values():
@@ -118,16 +114,16 @@ class Mixer:
         if fault or label is None:
             self.dropped[fault] += 1
             return None
-        self._known.add(_bare(text))
+        self._known.add(bare(text))
         return text, label
 
     def _fault(self, text: str, shown: str) -> str:
         odd = any(c in ":*`\ufffd" or not c.isprintable() for c in set(text) - set(shown))
         two = f"({self.label_type}:".lower() in text.lower()
         # A spreadsheet would run a cell that starts with one of these.
-        if not _bare(text) or odd or two or text[0] in "=+-@":
+        if not bare(text) or odd or two or text[0] in "=+-@":
             return "not plain text"
-        if _bare(text) in self._known:
+        if bare(text) in self._known:
             return "repeats a row"
         for guard in (VULGAR, PLACEHOLDERS, URLS | EMAILS):
             new, old = is_guarded([text, shown], guard)

@@ -1,7 +1,6 @@
 """A split that keeps each group of rows on one side."""
 
 import hashlib
-import secrets
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
@@ -15,6 +14,7 @@ from variata.dataset.copies import Piece
 from variata.dataset.corpus import Corpus
 from variata.dataset.tables import Table, is_missing
 from variata.errors import RowError, VariataError
+from variata.settings import seed_or_drawn
 
 
 def _groups(table: Table, column: str, first: int) -> list[str]:
@@ -57,7 +57,7 @@ def split_pieces(
     """The training and validation rows of each table."""
     if not 0 < validation < 1:
         raise VariataError(f"validation must be a share between 0 and 1, not {validation!r}")
-    seed = secrets.randbits(32) if seed is None else seed
+    seed = seed_or_drawn(seed)
     held_out = _held_out(corpus, group_column, validation, seed)
     first = 0
     for table in filter(len, corpus.tables()):

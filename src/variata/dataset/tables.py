@@ -61,6 +61,10 @@ class Table(ABC):
     @abstractmethod
     def with_column(self, name: str, numbers: Indices) -> Self: ...
 
+    @abstractmethod
+    def emptied(self, name: str, rows: Flags) -> Self:
+        """With a missing value in this column of these rows."""
+
     def take(self, source: Indices) -> Self:
         return self.expand(source, np.zeros(len(source), bool), {})
 
@@ -136,6 +140,10 @@ class Lists(Table):
     def with_column(self, name: str, numbers: Indices) -> Self:
         return type(self)({**self.columns, name: numbers.tolist()})
 
+    def emptied(self, name: str, rows: Flags) -> Self:
+        cells = [None if gone else cell for cell, gone in zip(self.values(name), rows, strict=True)]
+        return type(self)({**self.columns, name: cells})
+
 
 class Records(Table):
     """A dictionary for each row. Rows may differ in their keys."""
@@ -162,6 +170,11 @@ class Records(Table):
     def with_column(self, name: str, numbers: Indices) -> Self:
         rows = [{**row, name: n} for row, n in zip(self.rows, numbers.tolist(), strict=True)]
         return type(self)(rows, [*self.names, name])
+
+    def emptied(self, name: str, rows: Flags) -> Self:
+        pairs = zip(self.rows, rows, strict=True)
+        kept = [row | {name: None} if gone and name in row else row for row, gone in pairs]
+        return type(self)(kept, self.names)
 
     def records(self) -> list[dict[str, Any]]:
         return self.rows

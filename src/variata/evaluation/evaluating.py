@@ -15,7 +15,7 @@ from variata.errors import VariataError
 from variata.evaluation.learners import learner_for
 from variata.evaluation.progress import counting
 from variata.evaluation.results import Arm, Comparison, Evaluation
-from variata.evaluation.sampling import Size, check_count, folded
+from variata.evaluation.sampling import Size, folded
 from variata.evaluation.store import Store
 from variata.evaluation.tasks import Task
 from variata.evaluation.training import Grow, Policy, Repeats, grower
@@ -28,6 +28,7 @@ from variata.evaluation.trials import (
     held_out,
     training_data,
 )
+from variata.settings import whole_number
 from variata.transforms.base import Transform
 from variata.transforms.typos import MixedTypos
 
@@ -77,9 +78,9 @@ def evaluate(
         cache: a folder that keeps finished runs, from which a repeated call resumes.
     """
     size = Size(fraction, rows, shots)
-    check_count("copies", copies)
-    check_count("seeds", seeds, least=2)
-    check_count("seed", seed, least=0)
+    whole_number("copies", copies)
+    whole_number("seeds", seeds, least=2)
+    whole_number("seed", seed, least=0)
     pool, task = training_data(train, columns)
     clean = pool if test is None else _test_rows(test, task, columns, "the test data")
     growers = {

@@ -9,6 +9,7 @@ import numpy as np
 from variata.annotations.example import Example
 from variata.errors import VariataError
 from variata.evaluation.tasks import Task
+from variata.settings import whole_number
 
 
 def folded(text: str) -> str:
@@ -48,7 +49,7 @@ class Size:
             raise VariataError(f"fraction must be above 0 and at most 1, not {self.fraction}")
         for name in ("rows", "shots"):
             if (value := getattr(self, name)) is not None:
-                check_count(name, value)
+                whole_number(name, value)
 
     def take(self, rows: Sequence[Example], task: Task, seed: int) -> list[Example]:
         """A sample with every class in it. Smaller samples of one seed lie within larger ones."""
@@ -65,11 +66,6 @@ class Size:
             if seen[name] <= self.shots:
                 kept.append(row)
         return kept
-
-
-def check_count(name: str, value: object, least: int = 1) -> None:
-    if not isinstance(value, int | np.integer) or value < least:
-        raise VariataError(f"{name} must be a whole number of at least {least}, not {value!r}")
 
 
 def folds(rows: Sequence[Example], task: Task, count: int, seed: int) -> list[list[int]]:

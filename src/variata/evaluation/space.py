@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from itertools import product
 
 from variata.errors import VariataError
-from variata.evaluation.sampling import check_count
 from variata.evaluation.tasks import Task
 from variata.evaluation.training import Copies
+from variata.settings import whole_number
 from variata.transforms.base import Transform
 from variata.transforms.registry import find
 from variata.transforms.sitewise import Rated
@@ -41,7 +41,7 @@ def candidates(
         raise VariataError("tune needs at least one transform and one number of copies")
     found: list[Copies] = []
     for count, factor, step in product(counts, _RATE_FACTORS, transforms):
-        check_count("copies", count)
+        whole_number("copies", count)
         varied = step.replace(rate=min(1, step.rate * factor)) if isinstance(step, Rated) else step
         if (candidate := Copies(wrap(varied) if wrap else varied, count)) not in found:
             found.append(candidate)

@@ -14,13 +14,14 @@ from variata.evaluation.evaluating import noised
 from variata.evaluation.learners import learner_for
 from variata.evaluation.progress import counting
 from variata.evaluation.results import Arm, gain_over
-from variata.evaluation.sampling import Size, check_count, folded, folds, without
+from variata.evaluation.sampling import Size, folded, folds, without
 from variata.evaluation.scoring import HELPS, Gain
 from variata.evaluation.space import candidates
 from variata.evaluation.store import Store
 from variata.evaluation.tasks import Task
 from variata.evaluation.training import Copies
 from variata.evaluation.trials import FOLDS, Bench, Split, Tested, training_data
+from variata.settings import whole_number
 from variata.transforms.base import Transform
 from variata.transforms.composition import Compose
 
@@ -97,7 +98,7 @@ def tune(
     example. With `noise`, the held-out rows get that noise. The rest is as in `evaluate`.
     """
     start, size = time.monotonic(), Size(fraction, rows, shots)
-    check_count("seed", seed, least=0)
+    whole_number("seed", seed, least=0)
     if not budget > 0:
         raise VariataError(f"budget must be a positive number of seconds, not {budget}")
     pool, task = training_data(train, columns)

@@ -10,6 +10,7 @@ from variata.formats.values import one_line, to_cell
 
 DOCSTART = "-DOCSTART-"
 _TRAILING_BLANKS = re.compile(r"(?<![ \t])[ \t]++$", re.MULTILINE)
+_BEFORE_DOCUMENT = re.compile(rf"(?:\n|\A)[ \t]*(?={DOCSTART})")
 _KEYED = re.compile(r"^#[ ]*(sent_id|text)[ ]*=[ ]?(.*)$", re.MULTILINE)
 # Said once for a document or paragraph, so a copy must not say it again.
 _OPENING = re.compile(rf"^(?:{DOCSTART}.*\n*|#[ ]*(?:newdoc|newpar|global\.).*\n?)", re.MULTILINE)
@@ -34,7 +35,16 @@ def paragraphs(file: Input) -> Iterator[list[tuple[int, str]]]:
             if body := part.strip("\n"):
                 found.append((line + (part[0] == "\n"), body))
             line += part.count("\n") + 2
-        yield found
+        yield list(_parted_at_documents(found)) if DOCSTART in text else found
+
+
+def _parted_at_documents(found: list[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+    """A document's marker opens a paragraph, also if it is indented or follows a token."""
+    for line, body in found:
+        for part in _BEFORE_DOCUMENT.split(body):
+            if part:
+                yield line, part
+                line += part.count("\n") + 1
 
 
 def comment_fields(comments: str) -> dict[str, Any]:

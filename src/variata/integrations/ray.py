@@ -9,8 +9,8 @@ from variata.dataset import Columns, Corpus, Settings, Shape, Table, shape_of
 from variata.dataset.frames import ArrowTable
 from variata.errors import VariataError
 from variata.extras import require
-from variata.integrations.rows import SAMPLE_ROWS, Augmenter, ColumnOptions, checked, columns_of
-from variata.transforms.base import Counts, Transform
+from variata.integrations.rows import SAMPLE_ROWS, Augmenter, ColumnOptions, columns_of
+from variata.transforms.base import Counts, Transform, checked
 
 ray_data = require("ray.data", "ray")
 

@@ -1,6 +1,5 @@
 """What the integrations share: one transform, seed and shape for all batches of a data set."""
 
-import secrets
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from numbers import Integral
@@ -8,12 +7,13 @@ from typing import Any, TypedDict
 
 import numpy as np
 
-from variata.dataset import Batch, Columns, Corpus, Table, container_of, shape_of
+from variata.dataset import Columns, Corpus, RowBatch, Table, container_of, shape_of
 from variata.dataset.columns import named
 from variata.dataset.corpus import text_of
 from variata.dataset.tables import Indices, to_list
 from variata.errors import RowError, VariataError
-from variata.transforms.base import Transform
+from variata.settings import seed_or_drawn
+from variata.transforms.base import Transform, checked
 
 # The first rows of a data set, from which its shape is recognised.
 SAMPLE_ROWS = 1000
@@ -44,12 +44,6 @@ def columns_of(options: ColumnOptions) -> Columns:
     )
 
 
-def checked(transform: Any) -> Transform:
-    if not isinstance(transform, Transform):
-        raise VariataError(f"expected a transform, such as StopSym(), not {transform!r:.60}")
-    return transform
-
-
 def text_ids(texts: Iterable[str | None]) -> Indices:
     """Ids for rows that have no position, the same on every machine."""
     encoded = ((text or "").encode(errors="surrogatepass") for text in texts)
@@ -75,7 +69,7 @@ class Augmenter:
         if not len(sample):
             raise VariataError("the data set has no rows")
         self.shape = shape_of(sample, columns)
-        self.seed = secrets.randbits(32) if seed is None else seed
+        self.seed = seed_or_drawn(seed)
         self.id_column = None if id_column is None else named(sample.names, id_column)
         self.transform = checked(transform)
         if tables is not None:
@@ -85,7 +79,7 @@ class Augmenter:
                 f"{transform!r} must be fitted before it meets a stream: aug = aug.fit(texts)"
             )
 
-    def _own_ids(self, batch: Batch) -> Indices:
+    def _own_ids(self, batch: RowBatch) -> Indices:
         """Ids from the id column, or else from each row's first text."""
         if self.id_column is None:
             return text_ids(map(text_of, to_list(batch.fields[0])))
@@ -110,7 +104,7 @@ class Augmenter:
         is_new = numbers >= 0
         rows, numbers = source[is_new], numbers[is_new]
         try:
-            batch = Batch(table, self.shape)
+            batch = RowBatch(table, self.shape)
             keys = self._own_ids(batch) if ids is None else np.asarray(ids, np.int64)
             # The framework runs its own workers, which further threads would only crowd.
             options = {"seed": self.seed, "epoch": epoch, "threads": 1}

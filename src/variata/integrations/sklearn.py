@@ -7,19 +7,26 @@ from typing import Any, Self
 
 import numpy as np
 
-from variata.dataset import Batch, Columns, Copier, Corpus, Settings, ShortfallWarning, container_of
+from variata.dataset import (
+    Columns,
+    Copier,
+    Corpus,
+    RowBatch,
+    Settings,
+    ShortfallWarning,
+    container_of,
+)
 from variata.dataset.containers import Container
 from variata.dataset.tables import NESTED, is_missing, to_list
 from variata.errors import VariataError
 from variata.extras import require
-from variata.integrations.rows import checked
-from variata.transforms.base import Transform
+from variata.transforms.base import Transform, checked
 
 base = require("sklearn.base", "sklearn")
 utils = require("sklearn.utils", "sklearn")
 
 
-class _LabelledBatch(Batch):
+class _LabelledBatch(RowBatch):
     given: list[Any]
 
     def labels(self) -> list[Any]:
@@ -33,7 +40,7 @@ class _LabelledCorpus(Corpus):
         super().__init__(lambda: container.tables, container.corpus(columns).columns)
         self.labels = [None if is_missing(label) else label for label in labels]
 
-    def __iter__(self) -> Iterator[Batch]:
+    def __iter__(self) -> Iterator[RowBatch]:
         for plain in super().__iter__():
             batch = _LabelledBatch(plain.table, plain.shape, plain.first)
             batch.given = self.labels[batch.first : batch.first + len(batch)]

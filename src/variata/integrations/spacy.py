@@ -1,6 +1,5 @@
 """A spaCy augmenter, registered as `variata.augmenter.v1` by an entry point."""
 
-import secrets
 import warnings
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,9 +9,10 @@ import numpy as np
 
 from variata.errors import VariataError
 from variata.extras import require
-from variata.integrations.rows import checked, text_ids
+from variata.integrations.rows import text_ids
 from variata.integrations.spacy_docs import DocRows
-from variata.transforms.base import Transform
+from variata.settings import seed_or_drawn
+from variata.transforms.base import Transform, checked
 from variata.transforms.composition import Compose
 from variata.transforms.options import check_names
 from variata.transforms.policy import load
@@ -42,7 +42,7 @@ class Augmenter:
         gold_preproc: bool = False,
     ) -> None:
         self.transform = checked(transform)
-        self.seed = secrets.randbits(32) if seed is None else seed
+        self.seed = seed_or_drawn(seed)
         self.fit_on = fit_on
         self.originals = originals
         self.gold_preproc = gold_preproc

@@ -17,7 +17,7 @@ _LOADED_WORDS = frozenset(_LOADED.split())
 
 
 @lru_cache(maxsize=32)
-def function_words(lang: str) -> frozenset[str]:
+def stopword_set(lang: str) -> frozenset[str]:
     return frozenset(stopwords(lang))
 
 
@@ -39,7 +39,7 @@ def usual_class(word: str) -> str | None:
 
 def is_plain(word: str, lang: str) -> bool:
     """Whether this is a content word in lower case."""
-    if len(word) < 3 or not word.isalpha() or word != word.lower() or word in function_words(lang):
+    if len(word) < 3 or not word.isalpha() or word != word.lower() or word in stopword_set(lang):
         return False
     return language_code(lang) != "en" or (
         word not in _LOADED_WORDS and usual_class(word) is not None

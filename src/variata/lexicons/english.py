@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import cache
 from itertools import islice
 
-from variata.engine.plans.substitute import Substitutes
+from variata.engine.plans.substitute_tables import Substitutes
 from variata.lexicons import wordnet
 from variata.lexicons.bundled import read_packed
 from variata.lexicons.stopwords import stopwords

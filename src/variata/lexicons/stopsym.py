@@ -10,11 +10,22 @@ from variata.lexicons.wordlists import negations, vulgar
 
 # Every word of a synset that holds one of these reads as vulgar, however innocent elsewhere.
 _VULGAR_SENSES = {"buttocks", "toilet", "crapper"}
+_LETTERS = bytes(code if ord("a") <= code <= ord("z") else ord(" ") for code in range(256))
+
+
+def _eda_words(text: str, table: bytes) -> list[str]:
+    lower = text.lower().replace("’", "").encode("ascii", "replace")
+    return lower.translate(table, b"'").decode().split()
 
 
 def eda_clean(text: str) -> str:
     """Text as EDA cleans it: lower case, apostrophes deleted, all else outside a-z a space."""
-    return " ".join(re.findall("[a-z]+", re.sub("['’]", "", text.lower())))
+    return " ".join(_eda_words(text, _LETTERS))
+
+
+def eda_words(rows: str) -> list[str]:
+    """The clean words of rows with a 0 between them, which stays as a word of its own."""
+    return _eda_words(rows.replace("\0", " \0 "), b"\0" + _LETTERS[1:])
 
 
 def eda_spelling(lemma: str) -> str:

@@ -25,6 +25,11 @@ def messages(turns: Turns) -> list[dict[str, str]]:
     return [{"role": ("user", "assistant")[n % 2], "content": text} for n, text in enumerate(turns)]
 
 
+def bare(text: str) -> str:
+    """What counts when a model's answer is compared: letters and digits, in any case."""
+    return "".join(filter(str.isalnum, text.casefold()))
+
+
 class LanguageModel(ABC):
     """A chat model. A result of None is a reply that cannot be used."""
 

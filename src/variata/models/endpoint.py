@@ -15,8 +15,9 @@ from variata.errors import VariataError
 from variata.extras import require
 from variata.lexicons.downloads import home_folder
 from variata.models.batching import readable
-from variata.models.chat import LanguageModel, Turns, Weights, messages
+from variata.models.chat import LanguageModel, Turns, Weights, bare, messages
 from variata.models.replies import Replies
+from variata.settings import whole_number
 
 URL_VARIABLE, KEY_VARIABLE = "VARIATA_LLM_URL", "VARIATA_LLM_KEY"
 CONCURRENCY, RETRIES, MAX_REQUESTS = 4, 5, 1000
@@ -79,8 +80,7 @@ class Endpoint(LanguageModel):
             "max_requests": (0, 10**9),
         }
         for name, (low, high) in limits.items():
-            if not (isinstance(value := getattr(self, name), int) and low <= value <= high):
-                raise VariataError(f"{name} must be a whole number from {low} to {high:,}")
+            whole_number(name, getattr(self, name), low, high)
 
     def write(
         self,
@@ -211,25 +211,21 @@ def _parse(choice: Any) -> _Reply | None:
         return None
 
 
-def _bare(text: str) -> str:
-    return "".join(filter(str.isalnum, text.casefold()))
-
-
 def _weights(reply: _Reply, answers: Sequence[str]) -> Weights | None:
     """Follow the reply's tokens. Each one not taken gives its chance to the answers it begins."""
-    names = list(map(_bare, answers))
-    if _bare(reply.text) not in names:
+    names = list(map(bare, answers))
+    if bare(reply.text) not in names:
         return None
-    chosen = names.index(_bare(reply.text))
+    chosen = names.index(bare(reply.text))
     shares, reached, written = [0.0] * len(names), 1.0, ""
     for token, others in reply.tokens:
         for other, logprob in others.items():
-            begun = _bare(written + other)
+            begun = bare(written + other)
             fitting = [n for n, name in enumerate(names) if begun and name.startswith(begun)]
             for n in fitting if other != token else ():
                 shares[n] += reached * math.exp(min(logprob, 0)) / len(fitting)
         reached, written = reached * math.exp(min(others[token], 0)), written + token
-        if sum(name.startswith(_bare(written)) for name in names) <= 1:
+        if sum(name.startswith(bare(written)) for name in names) <= 1:
             break
     shares[chosen] += reached
     total = sum(shares)

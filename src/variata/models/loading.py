@@ -55,7 +55,7 @@ def load(name: str, kind: Kind) -> Loaded:
     torch, transformers = require("torch", "transformers"), require("transformers", "transformers")
     device = os.environ.get("VARIATA_DEVICE") or ("cuda" if torch.cuda.is_available() else "cpu")
     try:
-        with _quiet(transformers.logging):
+        with quiet(transformers.logging):
             folder = _folder(name)
             _check_is_data(folder)
             network, report = getattr(transformers, _CLASSES[kind]).from_pretrained(
@@ -108,8 +108,8 @@ def _names_kernel(config: dict[str, Any]) -> bool:
 
 
 @contextmanager
-def _quiet(logging: Any) -> Iterator[None]:
-    """Without the table of unused weights, which `load` judges itself, or progress bars in logs."""
+def quiet(logging: Any) -> Iterator[None]:
+    """Without the table of unused weights, which the caller judges, or progress bars in logs."""
     level, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
     logging.set_verbosity_error()
     if not os.isatty(2):

@@ -254,3 +254,9 @@ class Transform(_Fields):
                 long = len(text) > 80 and field.name != "steps"
                 shown.append(f"{field.name}={text[:76] + '...' if long else text}")
         return f"{type(self).__name__}({', '.join(reversed(shown))})"
+
+
+def checked(transform: Any) -> Transform:
+    if not isinstance(transform, Transform):
+        raise VariataError(f"expected a transform, such as StopSym(), not {transform!r:.60}")
+    return transform

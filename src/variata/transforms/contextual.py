@@ -20,7 +20,7 @@ from variata.engine.marks import LABELLED
 from variata.engine.screen import Edit
 from variata.engine.sites import GAP
 from variata.lexicons.antonyms import are_opposed
-from variata.lexicons.content_words import function_words, is_plain, lemmas, usual_class
+from variata.lexicons.content_words import is_plain, lemmas, stopword_set, usual_class
 from variata.lexicons.english import takes_an
 from variata.lexicons.stopwords import language_code
 from variata.models import EMBEDDER, MASKED_LM, Candidate, embed, fill_masks
@@ -50,7 +50,7 @@ class Contextual(Rated, Inventing, abstract=True):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        function_words(self.lang)
+        stopword_set(self.lang)
 
     def is_site(self, text: str, start: int, end: int) -> bool:
         raise NotImplementedError

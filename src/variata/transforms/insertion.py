@@ -2,8 +2,9 @@
 
 import math
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import count
 from typing import ClassVar, Literal, Self
 
 import numpy as np
@@ -140,7 +141,7 @@ class InsertLowTfidf(PoolInsertion):
     """Insert the training words that TF-IDF finds least important (TF-Low)."""
 
     size: int = option(default=30, low=1, help="How many of the lowest-scoring words to draw from.")
-    words: Sequence[str] | None = fitted()
+    words: Sequence[str] | None = fitted(words=True)
 
     @property
     def candidates(self) -> Sequence[str]:
@@ -154,14 +155,15 @@ class InsertLowTfidf(PoolInsertion):
         sites, lengths = select(
             batch, keys, batch.marks(), WORD, self.pool_guards(guards), avoid=LABELLED
         )
-        words = list(map(str.lower, batch.slices(sites[:, START], sites[:, END])))
+        words: defaultdict[str, int] = defaultdict(count().__next__)
+        texts = map(str.lower, batch.slices(sites[:, START], sites[:, END]))
+        numbers, rows = np.fromiter(map(words.__getitem__, texts), np.int64), sites[:, ROW]
+        pairs = np.sort(numbers * len(batch) + rows)
+        holders = np.bincount(pairs[np.diff(pairs, prepend=-1) > 0] // len(batch))
+        shares = np.bincount(numbers, _SHARE_UNITS // lengths[rows, WORDS]).astype(np.int64)
         counts: Counts = Counter({_ROWS: int(np.count_nonzero(lengths[:, WORDS]))})
-        counts.update(
-            ("rows", word) for word, _ in set(zip(words, sites[:, ROW].tolist(), strict=True))
-        )
-        shares = _SHARE_UNITS // lengths[sites[:, ROW], WORDS]
-        for word, share in zip(words, shares.tolist(), strict=True):
-            counts["share", word] += share
+        for word, held, share in zip(words, holders.tolist(), shares.tolist(), strict=True):
+            counts["rows", word], counts["share", word] = held, share
         return counts
 
     def with_counts(self, counts: Counts) -> Self:

@@ -10,12 +10,8 @@ from variata.engine.batch import Batch
 from variata.engine.fused import Route
 from variata.engine.jit import Array
 from variata.engine.plans import Tables
-from variata.engine.plans.substitute import (
-    Choices,
-    Substitutes,
-    plan_substitute,
-    substitution_tables,
-)
+from variata.engine.plans.substitute import plan_substitute
+from variata.engine.plans.substitute_tables import Choices, Substitutes, substitution_tables
 from variata.errors import VariataError
 from variata.lexicons.english import is_english, takes_an
 from variata.lexicons.stopwords import language_code

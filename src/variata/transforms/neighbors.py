@@ -13,7 +13,7 @@ from variata.engine.batch import Batch
 from variata.engine.buffers import decode
 from variata.engine.guards import ANTONYMS
 from variata.engine.marks import LABELLED
-from variata.engine.plans.substitute import Substitutes
+from variata.engine.plans.substitute_tables import Substitutes
 from variata.errors import VariataError
 from variata.lexicons.bundled import read_words
 from variata.lexicons.english import is_english
@@ -62,7 +62,7 @@ class ReplaceNeighbors(Substitution):
         default=None, help="Spare this language's stopwords. Default: English and German ones."
     )
     cache: bool | str = option(default=True, help="Keep searches on disk: true, false or a folder.")
-    neighbors: Mapping[str, Sequence[str]] | None = fitted()
+    neighbors: Mapping[str, Sequence[str]] | None = fitted(words=True)
 
     avoid = LABELLED  # A neighbour of "Oslo" need not be a place.
     demo_options: ClassVar = {
@@ -92,11 +92,11 @@ class ReplaceNeighbors(Substitution):
         keys, text = np.ones(len(batch), np.int64), decode(batch.text)
         sites = select(batch, keys, batch.marks(), self.unit, guards, avoid=self.avoid)[0]
         seen: Counts = Counter({_ANTONYMS_ALLOWED: int(not guards & ANTONYMS)})
-        for start, end in zip(sites[:, START].tolist(), sites[:, END].tolist(), strict=True):
-            word, role = text[start:end], _COMMON
+        words = batch.slices(sites[:, START], sites[:, END])
+        seen.update({(w, _COMMON): n for w, n in Counter(words).items() if not w[0].isupper()})
+        for word, start in zip(words, sites[:, START].tolist(), strict=True):
             if word[0].isupper():
-                role = _role(word, text[max(0, start - _CONTEXT) : start])
-            seen[word, role] += 1
+                seen[word, _role(word, text[max(0, start - _CONTEXT) : start])] += 1
         return seen
 
     def with_counts(self, counts: Counts) -> Self:

@@ -39,9 +39,12 @@ def option(
     return dataclasses.field(default=default, kw_only=kw_only, metadata=metadata)
 
 
-def fitted() -> Any:
-    """Declare state that `fit` sets and `save` stores: plain JSON values or NumPy arrays."""
-    return dataclasses.field(default=None, kw_only=True, metadata={"fitted": True})
+def fitted(words: bool = False) -> Any:
+    """Declare state that `fit` sets and `save` stores: plain JSON values or NumPy arrays.
+
+    With `words` it is a list of words, or a mapping from words to such lists, and none is blank.
+    """
+    return dataclasses.field(default=None, kw_only=True, metadata={"fitted": True, "words": words})
 
 
 @cache
@@ -88,6 +91,10 @@ def validate(instance: Any) -> None:
         if too_low or (high is not None and value is not None and not value <= high):
             limits = f"at least {low}" if high is None else f"between {low} and {high}"
             raise VariataError(f"{name} must be {limits}, not {value}")
+        if field.metadata.get("words") and value is not None:
+            lists = [value, *value.values()] if isinstance(value, Mapping) else [value]
+            if not all(word.strip() for words in lists for word in words):
+                raise VariataError(f"{name} has an empty word")
         object.__setattr__(instance, field.name, value)
 
 

@@ -15,7 +15,7 @@ from variata.engine.guards import ANTONYMS
 from variata.engine.jit import Array
 from variata.engine.keys import derive
 from variata.lexicons.antonyms import are_opposed
-from variata.lexicons.content_words import function_words, usual_class
+from variata.lexicons.content_words import stopword_set, usual_class
 from variata.models import EMBEDDER
 from variata.models.meaning import drift
 from variata.transforms.aligning import (
@@ -108,7 +108,7 @@ class Rewriter(Inventing, abstract=True):
 
     def _risks_mention(self, passage: Passage, alignment: Alignment, closed: Array) -> bool:
         was, now = set(_words(_old_gaps(passage))), set(_words(alignment.gaps))
-        gains = len(now - function_words("en")) > len(was - function_words("en"))
+        gains = len(now - stopword_set("en")) > len(was - stopword_set("en"))
         return bool(closed[passage.row] and gains) or not all(map(self.is_outside, now - was))
 
     def _count(
@@ -185,7 +185,7 @@ def _adds_name(gaps: Sequence[str], known: set[str]) -> bool:
     for number, gap in enumerate(gaps):
         for match in _WORD.finditer(gap):
             word, opens = match[0].lower(), number == match.start() == 0
-            is_new = word != match[0] and word not in known and word not in function_words("en")
+            is_new = word != match[0] and word not in known and word not in stopword_set("en")
             if is_new and not (opens and usual_class(word)):
                 return True
     return False

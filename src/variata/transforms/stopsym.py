@@ -10,12 +10,13 @@ import numpy as np
 
 from variata.engine.amounts import END, ROW, START
 from variata.engine.batch import Batch
+from variata.engine.buffers import decode
 from variata.engine.chars import UNSPACED, char_table
 from variata.engine.guards import NEGATIONS, NUMBERS, VULGAR
 from variata.engine.jit import Array
 from variata.engine.sites import LETTERS
 from variata.errors import VariataError
-from variata.lexicons.stopsym import eda_clean, paper_pool, safe_pool
+from variata.lexicons.stopsym import eda_words, paper_pool, safe_pool
 from variata.lexicons.stopwords import function_words, ordinary_words, stopwords
 from variata.lexicons.thesauri import Source, open_thesaurus
 from variata.transforms.base import Counts
@@ -40,7 +41,7 @@ class StopSym(PoolInsertion):
     sample_seed: int = option(default=0, help="Decides which words of `sample_from` are kept.")
     lang: str = option(default="en", help=LANG_HELP)
     synonyms: Source | None = option(default=None, help=SOURCE_HELP)
-    words: Sequence[str] | None = fitted()
+    words: Sequence[str] | None = fitted(words=True)
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -90,9 +91,8 @@ class StopSym(PoolInsertion):
         return [entry for entry in entries if entry == entry.lower()]
 
     def count(self, batch: Batch, guards: int) -> Counts:
-        rows = map(eda_clean, batch.strings()) if self._is_bundled else _lower_words(batch)
-        cleaned = " . ".join(["", *rows, ""])
-        words = set(cleaned.split())
+        listed = eda_words(decode(batch.text)) if self._is_bundled else _lower_words(batch)
+        cleaned, words = " ".join(listed), set(listed)
         seen: Counts = Counter()
         for entry in self._entries:
             wanted = entry.lower()
@@ -140,8 +140,9 @@ class StopSym(PoolInsertion):
 
 
 def _lower_words(batch: Batch) -> list[str]:
-    """Each row's words in lower case, with single spaces between."""
+    """The words in lower case, with a 0 before and after each row's."""
     sites = select(batch, np.ones(len(batch), np.int64), batch.marks() * 0, LETTERS, 0)[0]
     words = batch.slices(sites[:, START], sites[:, END])
-    bounds = sites[:, ROW].searchsorted(np.arange(len(batch) + 1)).tolist()
-    return [" ".join(words[bounds[row] : bounds[row + 1]]).lower() for row in range(len(batch))]
+    bounds = sites[:, ROW].searchsorted(np.arange(len(batch) + 1))
+    listed: list[str] = np.insert(np.array([*map(str.lower, words)], object), bounds, "\0").tolist()
+    return listed

@@ -5,7 +5,8 @@ from functools import cached_property
 from typing import ClassVar, Literal
 
 from variata.engine.marks import LABELLED
-from variata.engine.plans.substitute import Substitutes, plan_insert_substitutes
+from variata.engine.plans.substitute import plan_insert_substitutes
+from variata.engine.plans.substitute_tables import Substitutes
 from variata.errors import VariataError
 from variata.lexicons.english import common_synonyms
 from variata.lexicons.stopwords import function_words, language_code, stopword_languages

@@ -7,7 +7,7 @@ from typing import ClassVar, Literal, Self
 from variata.engine.batch import Batch
 from variata.engine.marks import LABELLED
 from variata.engine.plans.contractions import plan_contractions
-from variata.engine.plans.substitute import Substitutes
+from variata.engine.plans.substitute_tables import Substitutes
 from variata.errors import VariataError
 from variata.lexicons.bundled import read_lines
 from variata.lexicons.contractions import BLOCKING, contractions, expansions
@@ -66,7 +66,7 @@ class ReplaceLowTfidf(Substitution):
 
     size: int = option(default=30, low=2, high=1000, help="How many of the lowest-scoring words.")
     rate: float = option(default=0.2, low=0, high=1, help="Expected share of those words.")
-    words: Sequence[str] | None = fitted()
+    words: Sequence[str] | None = fitted(words=True)
 
     avoid = LABELLED
 

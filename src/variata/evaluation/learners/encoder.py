@@ -1,8 +1,7 @@
 """Fine-tuning a Hugging Face encoder, for classes or for tags."""
 
 import math
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,10 +11,11 @@ from variata.annotations.example import Example
 from variata.annotations.schemes import OUTSIDE
 from variata.errors import VariataError
 from variata.evaluation.learners.base import Learner, Predict
-from variata.evaluation.sampling import check_count
 from variata.evaluation.tasks import Answer, Task, tokens_of
 from variata.evaluation.training import Training
 from variata.extras import require
+from variata.models.loading import quiet
+from variata.settings import whole_number
 
 _IGNORED = -100
 _CPU_PART = 8  # A batch runs as parts of similar length: the same gradient, with less padding.
@@ -33,7 +33,7 @@ class Encoder(Learner):
 
     def __post_init__(self) -> None:
         for name in ("epochs", "batch_size", "max_length"):
-            check_count(name, getattr(self, name))
+            whole_number(name, getattr(self, name))
         if not 0 < self.learning_rate < 1:
             raise VariataError(f"learning_rate must be between 0 and 1, not {self.learning_rate}")
 
@@ -44,21 +44,6 @@ class Encoder(Learner):
             network = _Network(self, training)
             network.train(training)
         return network.predict
-
-
-@contextmanager
-def _quiet(transformers: Any) -> Iterator[None]:
-    """Hide the notice that the head is new, which would be printed for every run."""
-    logs = transformers.utils.logging
-    level, had_bars = logs.get_verbosity(), logs.is_progress_bar_enabled()
-    logs.set_verbosity_error()
-    logs.disable_progress_bar()
-    try:
-        yield
-    finally:
-        logs.set_verbosity(level)
-        if had_bars:
-            logs.enable_progress_bar()
 
 
 class _Network:
@@ -74,7 +59,7 @@ class _Network:
         head = f"AutoModelFor{'Token' if self.is_tagger else 'Sequence'}Classification"
         spacing = {"add_prefix_space": True} if self.is_tagger else {}
         try:
-            with _quiet(library):
+            with quiet(library.logging):
                 self.tokenizer = library.AutoTokenizer.from_pretrained(settings.model, **spacing)
                 self.model = getattr(library, head).from_pretrained(
                     settings.model,

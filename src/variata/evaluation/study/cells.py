@@ -129,6 +129,7 @@ def parts(learner: Learner | None = None) -> dict[str, Part]:
             TAGGED_SETS[:1], (50,), ["mentions"],
         ),
         "bert": Part(
-            "bert-base-uncased", Encoder(BERT, epochs=2), ["sst2"], (1,), rivals, most_tested=600
+            "bert-base-uncased", Encoder(BERT, epochs=2), ["sst2"], (1,), [*METHODS],
+            most_tested=600,
         ),
     }  # fmt: skip

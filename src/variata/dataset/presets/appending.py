@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from variata.annotations.example import Example
+from variata.dataset.columns import check_new_columns
 from variata.dataset.copies import Piece
-from variata.dataset.corpus import Batch, Corpus
-from variata.dataset.frames import ArrowTable, PandasTable, PolarsTable
+from variata.dataset.corpus import Corpus, RowBatch
 from variata.dataset.shapes.spaced import SpacedShape
 from variata.dataset.shapes.span_cells import cell_like
 from variata.dataset.shapes.text import TextShape
 from variata.dataset.shapes.tokens import TokenShape
-from variata.dataset.tables import Flags, Indices, Lists, Records, Table, pick, to_list
+from variata.dataset.tables import Indices, Lists, pick, to_list
 from variata.errors import VariataError
 
 
@@ -48,12 +48,9 @@ def appended(
     copy_column: str | None = None,
 ) -> Iterator[Piece]:
     """Each batch, followed by the new rows whose source is in it."""
-    extra = [name for name in (flag_column, source_column, copy_column) if name]
     shared = _shared_columns(corpus)
     for batch in corpus:
-        for name in extra:
-            if name in batch.table.names or extra.count(name) > 1:
-                raise VariataError(f"there is already a column {name!r}; choose another name")
+        check_new_columns((flag_column, source_column, copy_column), batch.table.names)
         new = [row for row in added if 0 <= row.source - batch.first < len(batch)]
         old = np.arange(len(batch) * originals)
         sources = np.array([row.source - batch.first for row in new], np.int64)
@@ -61,13 +58,11 @@ def appended(
         changes = _changes(batch, sources, copy[len(old) :] - 1, [row.example for row in new])
         table = batch.table.expand(source, copy > 0, changes)
         for name in batch.table.names:
-            if name not in changes and name not in shared:
-                table = _emptied(table, name, copy > 0)
+            if new and name not in changes and name not in shared:
+                table = table.emptied(name, copy > 0)
         flags = np.append(0 * old, np.array([row.is_model_labelled for row in new], np.int64))
-        columns = (flag_column, flags), (source_column, source + batch.first), (copy_column, copy)
-        for column, numbers in columns:
-            table = table.with_column(column, numbers) if column else table
-        yield Piece(table, source + batch.first, copy)
+        table = table.with_column(flag_column, flags) if flag_column else table
+        yield Piece(table, source + batch.first, copy).traced(source_column, copy_column)
 
 
 def _turns(sources: Indices) -> Indices:
@@ -102,7 +97,9 @@ def _shared_columns(corpus: Corpus) -> set[str | None]:
     return {*shared} if has_entities else {*shared, label}
 
 
-def _changes(batch: Batch, source: Indices, copy: Indices, rows: list[Example]) -> dict[str, Any]:
+def _changes(
+    batch: RowBatch, source: Indices, copy: Indices, rows: list[Example]
+) -> dict[str, Any]:
     shape, table = batch.shape, batch.table
     olds = pick(to_list(batch.fields[0]), source)
     field = list(map(_like, olds, rows))
@@ -127,36 +124,3 @@ def _like(old: str | Example, new: Example) -> str | Example:
         for name, values in old.columns.items()
     }
     return Example(new.text, new.spans, new.tokens, new.tags, new.label, columns)
-
-
-def _emptied(table: Table, name: str, is_new: Flags) -> Table:
-    """The table with a missing value in this column of each new row."""
-    if not is_new.any():
-        return table
-    if isinstance(table, ArrowTable):
-        import pyarrow as pa
-
-        place = table.names.index(name)
-        column = table.table[place].take(pa.array(np.arange(len(table)), mask=is_new))
-        field = table.table.field(place).with_nullable(True)
-        return ArrowTable(table.table.set_column(place, field, column))
-    if isinstance(table, PolarsTable):
-        import polars as pl
-
-        kept = pl.when(pl.Series(~is_new)).then(table.frame[name]).alias(name)
-        return PolarsTable(table.frame.with_columns(kept))
-    if isinstance(table, PandasTable):
-        frame, place = table.frame.copy(deep=False), table.names.index(name)
-        column = frame.iloc[:, place]
-        # As floats, long whole numbers would lose digits.
-        column = column.convert_dtypes() if column.dtype.kind in "iub" else column
-        frame.isetitem(place, column.mask(is_new))
-        return PandasTable(frame)
-    if isinstance(table, Records):
-        pairs = zip(table.rows, is_new, strict=True)
-        return Records(
-            [r | {name: None} if new and name in r else r for r, new in pairs], table.names
-        )
-    assert isinstance(table, Lists)
-    cells = [None if new else cell for cell, new in zip(table.values(name), is_new, strict=True)]
-    return Lists(table.columns | {name: cells})
