@@ -29,12 +29,17 @@ import variata as va
 
 STEP = va.KeyboardTypo(rate=0.1)
 BLOCK = 50_000
-# Input rows, and the target in output rows a second.
+# Input rows for each extension.
 THROUGHPUT = {
-    "parquet": (1_000_000, 1_000_000),
-    "csv": (250_000, 250_000),
-    "jsonl": (150_000, 250_000),
-    "conll": (25_000, 50_000),
+    "parquet": 1_000_000,
+    "csv": 250_000,
+    "tsv": 250_000,
+    "txt": 250_000,
+    "jsonl": 150_000,
+    "json": 100_000,
+    "conll": 25_000,
+    "conllu": 5_000,
+    "xlsx": 10_000,
 }
 
 
@@ -47,6 +52,10 @@ def make_rows(data, count):
 
 def write_file(path, block, count):
     """Write about `count` rows, as repeats of a block larger than a batch. Returns how many."""
+    if path.suffix in (".tsv", ".json", ".xlsx"):
+        written = write_file(path.with_suffix(".csv"), block, count)
+        va.augment_file(path.with_suffix(".csv"), path, STEP, copies=0)
+        return written
     block = {name: values[:count] for name, values in block.items()}
     rows = list(zip(*block.values(), strict=True))
     repeats = count // len(rows)
@@ -64,7 +73,8 @@ def write_file(path, block, count):
         elif path.suffix == ".jsonl":
             text = "".join(json.dumps(dict(zip(block, row, strict=True))) + "\n" for row in rows)
         else:
-            text = "".join(map(as_conll, block["text"]))
+            spell = {".txt": "{}\n".format, ".conll": as_conll, ".conllu": as_conllu}[path.suffix]
+            text = "".join(map(spell, block["text"]))
         file.writelines([text] * repeats)
     return repeats * len(rows)
 
@@ -78,9 +88,14 @@ def as_conll(text):
     return "".join(map("{}\t{}\n".format, words, tags_of(words))) + "\n"
 
 
+def as_conllu(text):
+    line = "{0}\t{1}\t{1}\tX\t_\t_\t{2}\tdep\t_\t_\n"
+    return "".join(line.format(n + 1, word, n) for n, word in enumerate(text.split())) + "\n"
+
+
 def throughput(folder, block, scale):
-    print_header("File to file", "Output rows a second, 1 copy", "4 copies", "Target")
-    for name, (count, target) in THROUGHPUT.items():
+    print_header("File to file", "Output rows a second, 1 copy", "4 copies")
+    for name, count in THROUGHPUT.items():
         source, output = folder / f"in.{name}", folder / f"out.{name}"
         speeds = []
         for copies in (1, 4):
@@ -88,7 +103,7 @@ def throughput(folder, block, scale):
             job = partial(va.augment_file, source, output, STEP, copies=copies, seed=0)
             seconds = best_seconds({name: job}, rounds=1, clock=time.perf_counter)[name]
             speeds.append(f"{rows * (copies + 1) / seconds:,.0f}")
-        print_row(name, *speeds, f"{target:,}")
+        print_row(name, *speeds)
 
 
 def peak_megabytes(source):
@@ -105,14 +120,14 @@ def peak_megabytes(source):
 
 def memory(folder, block, scale):
     counts = [int(count * scale) for count in (1_000_000, 10_000_000)]
-    print_header("Peak memory, MB", *(f"{count:,} rows" for count in counts), "Target")
+    print_header("Peak memory, MB", *(f"{count:,} rows" for count in counts))
     for name in ("parquet", "csv"):
         source, peaks = folder / f"in.{name}", []
         for count in counts:
             write_file(source, block, count)
             peaks.append(round(peak_megabytes(source)))
         source.unlink()
-        print_row(name, *peaks, "under 500")
+        print_row(name, *peaks)
 
 
 def container_costs(rows, columns):
@@ -135,9 +150,9 @@ def containers(folder, block, scale):
     tagged = {"tokens": tokens, "tags": list(map(tags_of, tokens))}
     examples = [va.Example(tokens=words, tags=tags_of(words)) for words in tokens]
     plain, with_tags = container_costs(block["text"], block), container_costs(examples, tagged)
-    print_header("Container, one thread", "Times a list: texts", "Tokens and tags", "Target")
+    print_header("Container, one thread", "Times a list: texts", "Tokens and tags")
     for name in list(plain)[1:]:
-        print_row(name, plain[name], with_tags[name], "1.5")
+        print_row(name, plain[name], with_tags[name])
 
 
 def main():

@@ -1,6 +1,12 @@
-"""Rows with spans and tags, beside augmenty. Each library gets its own row objects, ready made."""
+"""Rows with spans and tags, beside augmenty and in Arrow tables.
+
+Each library gets its own row objects, ready made.
+"""
+
+from functools import partial
 
 import augmenty
+import pyarrow as pa
 import spacy
 from common import arguments, best_seconds, print_header, print_row
 from matrix import with_spans
@@ -44,6 +50,29 @@ def main():
         text, spans, tags = (1e6 * seconds / ROWS for seconds in ours)
         slow *= 1e6 / SLOW_ROWS
         print_row(name, text, spans, tags, round(slow), round(slow / spans), round(slow / tags))
+    columnar(tagged * 10, spanned * 10)
+
+
+def columnar(tagged, spanned):
+    texts = [row.text for row in tagged]
+    spans = [[span._asdict() for span in row.spans] for row in spanned]
+    tables = [
+        pa.table({"text": texts}),
+        pa.table({"text": texts, "spans": spans}),
+        pa.table({"tokens": [row.tokens for row in tagged], "tags": [row.tags for row in tagged]}),
+    ]
+    steps = {
+        "keyboard typo": va.KeyboardTypo(rate=0.1),
+        "word swap": va.SwapWords(rate=0.1),
+        "word delete": va.DeleteWords(rate=0.1),
+        "stop-sym": va.StopSym().fit(tagged),
+    }
+    print_header("µs a row, Arrow", "Text", "Spans", "Tags", "Spans ÷ text", "Tags ÷ text")
+    for name, step in steps.items():
+        jobs = [partial(va.augment, table, step, seed=0, threads=1) for table in tables]
+        seconds = best_seconds(dict(enumerate(jobs))).values()
+        text, spans, tags = (1e6 * each / len(texts) for each in seconds)
+        print_row(name, text, spans, tags, f"{spans / text:.1f}", f"{tags / text:.1f}")
 
 
 if __name__ == "__main__":

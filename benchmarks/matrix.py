@@ -45,6 +45,8 @@ def jobs_of(unfitted, step, data):
 
     jobs = {name: call(rows) for name, rows in data.items()}
     jobs["One string"] = lambda: [step(row, seed=0) for row in data["Tweets"][:FEW]]
+    held = step.replace(protect=["you", "Justin Bieber"])
+    jobs["One, protected"] = lambda: [held(row, seed=0) for row in data["Tweets"][:FEW]]
     jobs["One Example"] = lambda: [step(row, seed=0) for row in data["Tags"][:FEW]]
     if unfitted.needs_fit:
         jobs["fit"] = lambda: unfitted.fit(data["Tags"])
@@ -56,7 +58,7 @@ def main():
     parser.add_argument("--steps", nargs="+", help="only these")
     options = parser.parse_args()
     data = inputs(options.data)
-    columns = [*data, "One string", "One Example", "fit"]
+    columns = [*data, "One string", "One, protected", "One Example", "fit"]
     print_header("Step", *columns)
     for name, cls in sorted(registry().items()):
         if cls.recorded_demo is None and name in (options.steps or [name]):

@@ -47,6 +47,7 @@ def growth(rows):
 
 def start_seconds(command, cache, rounds):
     environment = {**os.environ, "NUMBA_CACHE_DIR": cache}
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed package has its bytecode.
     times = []
     for _ in range(rounds):
         start = time.perf_counter()

@@ -62,18 +62,23 @@ class Example:
 
     def _checked_tokens(self) -> str:
         count = len(self.tokens or ())
+        if self.columns or self.heads is not None or len(self.tags or ()) != count:
+            self._check_lengths(count)
+        try:
+            "".join(self.tags or ())
+            joined = " ".join(self.tokens or ())
+        except TypeError:
+            raise VariataError("tokens and tags must be strings; map ids to their names") from None
+        if self.tokens and not all(self.tokens):
+            raise VariataError(f"token {self.tokens.index('')} is empty")
+        return joined
+
+    def _check_lengths(self, count: int) -> None:
         for name, values in (("tags", self.tags), ("heads", self.heads), *self.columns.items()):
             if values is not None and len(values) != count:
                 raise VariataError(f"{count} tokens, but {len(values)} values in {name!r}")
         if self.heads and not 0 <= min(self.heads) <= max(self.heads) <= count:
             raise VariataError(f"heads must be 0 for the root or a token number from 1 to {count}")
-        if self.tokens and "" in self.tokens:
-            raise VariataError(f"token {self.tokens.index('')} is empty")
-        try:
-            "".join(self.tags or ())
-            return " ".join(self.tokens or ())
-        except TypeError:
-            raise VariataError("tokens and tags must be strings; map ids to their names") from None
 
     def token_offsets(self) -> list[tuple[int, int]]:
         """The start and end of each token in `text`."""

@@ -124,12 +124,15 @@ class TokenShape(Shape):
 
     def _example(self, tokens: Any, text: Any, tags: Any, heads: Any, *others: Any) -> Any:
         tokens = items(tokens, self.tokens)
-        tags = self._decoded(self.tags, tags) if self.tags and not is_missing(tags) else None
+        if type(tags) is not list or self.classes:
+            tags = self._decoded(self.tags, tags) if self.tags and not is_missing(tags) else None
         if not tokens and not tags:
             return None
         heads = None if heads is None else _read_heads(items(heads, "heads"))
-        cells = zip(self.others, others, strict=True) if others else ()
-        columns = {name: self._decoded(name, cell) for name, cell in cells if not is_missing(cell)}
+        columns = {}
+        for name, cell in zip(self.others, others, strict=True) if others else ():
+            if not is_missing(cell):
+                columns[name] = self._decoded(name, cell)
         # The text gives the spacing, if it is made of these very tokens.
         if not isinstance(text, str) or _squeezed([text]) != _squeezed(tokens):
             text = None
