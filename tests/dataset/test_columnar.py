@@ -112,3 +112,12 @@ def test_many_chunks_and_threads():
 def test_faults_name_their_row(columns, message):
     with pytest.raises(va.VariataError, match=message):
         va.augment(pa.table(columns), STEPS[0])
+
+
+def test_bytes_that_are_not_utf8_are_refused():
+    damaged = pa.array([b"ok", b"\xf0abc"]).view(pa.string())
+    tokens = pa.table({"tokens": pa.ListArray.from_arrays([0, 1, 2], damaged)})
+    spans = pa.table({"text": damaged, "spans": [[{"start": 0, "end": 2}]] * 2})
+    for table in (tokens, spans):
+        with pytest.raises(va.VariataError, match="not UTF-8"):
+            va.augment(table, STEPS[0])

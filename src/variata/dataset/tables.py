@@ -25,7 +25,10 @@ def to_list(values: Any) -> list[Any]:
     if isinstance(values, list):
         return values
     if hasattr(values, "to_pylist"):
-        return list(values.to_pylist())
+        try:
+            return list(values.to_pylist())
+        except UnicodeDecodeError:
+            raise VariataError("a column of strings holds bytes that are not UTF-8") from None
     return list(values.tolist() if isinstance(values, np.ndarray) else values)
 
 

@@ -21,6 +21,15 @@ def _is_whole_numbers(items: Any) -> bool:
     return str(getattr(items, "type", "")).startswith(("int", "uint")) and not items.null_count
 
 
+def _is_utf8(texts: Any) -> bool:
+    """A damaged file can hold other bytes, whose lengths would lead kernels out of bounds."""
+    try:
+        texts.validate(full=True)
+    except ValueError:
+        return False
+    return True
+
+
 def token_rows(
     table: Table,
     tokens: str,
@@ -54,7 +63,7 @@ def token_rows(
                 return None
             coded = pa.DictionaryArray.from_arrays(coded.indices, names, safe=False)
         columns[TAG if name == tags else name] = as_lists(firsts, coded)
-    return TokenRows(pa.table(columns))
+    return TokenRows(pa.table(columns)) if _is_utf8(columns["text"]) else None
 
 
 def token_changes(
@@ -96,7 +105,7 @@ def span_rows(texts: Rows, cells: Any) -> SpanRows | None:
         return None
     firsts, (starts, ends) = firsts_of(whole(cells)), (side.to_numpy() for side in offsets)
     lengths = np.asarray(pc.utf8_length(texts)).repeat(np.diff(firsts))
-    if not ((starts >= 0) & (starts < ends) & (ends <= lengths)).all():
+    if not ((starts >= 0) & (starts < ends) & (ends <= lengths)).all() or not _is_utf8(texts):
         return None
     spans = pa.StructArray.from_arrays([*offsets, labels], ["start", "end", "label"])
     columns = [texts.cast(pa.large_string()), as_lists(firsts, spans)]
