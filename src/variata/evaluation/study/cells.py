@@ -69,7 +69,6 @@ class Cell:
     copies: int
     seed: int
     on_validation: bool = False  # Scored on held-out training rows, clean and with typos.
-    most_tested: int | None = None
 
     def baseline(self, arm: str) -> "Cell":
         """The original or the control for this run."""
@@ -86,12 +85,11 @@ class Part:
     arms: Sequence[str]
     copies: Sequence[int] = (COPIES,)
     on_validation: bool = False
-    most_tested: int | None = None
 
     def cells(self, seeds: int) -> Iterator[Cell]:
         """The policies' runs. Slow learners finish a seed first, fast ones a size."""
         cells = (
-            Cell(self.learner, data, size, arm, copies, seed, self.on_validation, self.most_tested)
+            Cell(self.learner, data, size, arm, copies, seed, self.on_validation)
             for size, data, seed, copies, arm in product(
                 self.sizes, self.sets, range(seeds), self.copies, self.arms
             )
@@ -128,8 +126,5 @@ def parts(learner: Learner | None = None) -> dict[str, Part]:
             "Tagging with all-MiniLM-L6-v2", replace(small, epochs=8, learning_rate=3e-4),
             TAGGED_SETS[:1], (50,), ["mentions"],
         ),
-        "bert": Part(
-            "bert-base-uncased", Encoder(BERT, epochs=2), ["sst2"], (1,), [*METHODS],
-            most_tested=600,
-        ),
+        "bert": Part("bert-base-uncased", Encoder(BERT), ["sst2"], (1,), [*METHODS]),
     }  # fmt: skip

@@ -54,16 +54,14 @@ class Study:
         held = folds(train, task, 5, seed=0)[0]
         return without(train, held), [train[number] for number in held], digest
 
-    def _tested(self, data: str, on_validation: bool, most: int | None) -> list[list[Example]]:
+    def _tested(self, data: str, on_validation: bool) -> list[list[Example]]:
         _, test, _ = self._sides(data, on_validation)
-        if most:
-            test = Size(rows=most).take(test, task_of(data), seed=0)
         is_typed = on_validation and task_of(data) is Task.CLASSIFICATION
         return [test, noised(test, TYPING_NOISE, test)] if is_typed else [test]
 
     def _name(self, cell: Cell) -> str:
         learner = re.sub(r"[^\w.]+", "-", repr(cell.learner)).strip("-")[-200:]
-        side = "validation" if cell.on_validation else f"test{cell.most_tested or ''}"
+        side = "validation" if cell.on_validation else "test"
         digest = self._sides(cell.data, cell.on_validation)[2]
         run = f"{cell.size:g}-{cell.arm}-x{cell.copies}-seed{cell.seed}"
         return f"{learner}/{cell.data}-{side}-{digest}/{run}"
@@ -93,7 +91,7 @@ class Study:
     def run(self, cell: Cell) -> None:
         def compute() -> list[list[Answer]]:
             predict = cell.learner.fit(self.training(cell))
-            return list(map(predict, self._tests(cell.data, cell.on_validation, cell.most_tested)))
+            return list(map(predict, self._tests(cell.data, cell.on_validation)))
 
         self.store.fetch(self._name(cell), compute)
 
@@ -102,7 +100,5 @@ class Study:
         if (predictions := self.store.get(self._name(cell))) is None:
             return []
         task = task_of(cell.data)
-        gold = list(
-            map(task.answer, self._tests(cell.data, cell.on_validation, cell.most_tested)[0])
-        )
+        gold = list(map(task.answer, self._tests(cell.data, cell.on_validation)[0]))
         return [score(task, gold, predicted) for predicted in predictions]
