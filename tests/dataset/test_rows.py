@@ -5,7 +5,16 @@ from collections import Counter
 import pytest
 
 import variata as va
-from variata.dataset import Columns, Copier, Corpus, Records, Settings, ShortfallWarning, split
+from variata.dataset import (
+    Columns,
+    Copier,
+    Corpus,
+    Records,
+    Settings,
+    ShortfallWarning,
+    TwinLabelWarning,
+    split,
+)
 
 TYPO = va.SwapChars(rate=0.5)
 
@@ -33,6 +42,18 @@ def test_balance_tops_up_classes(options, sizes):
 def test_balance_spreads_copies_evenly():
     rows = va.augment(labelled(a=10, b=3), TYPO, balance=True, source_column="source")
     assert sorted(Counter(r["source"] for r in rows if r["label"] == "b").values()) == [3, 3, 4]
+
+
+@pytest.mark.parametrize("twin", ["Late", "late.", "ｌａｔｅ"])
+def test_balance_names_two_spellings_of_a_label(twin):
+    with pytest.warns(TwinLabelWarning) as caught:
+        va.augment(labelled(late=3, **{twin: 1}), TYPO, balance=True)
+    assert all(repr(label) in str(caught[0].message) for label in ("late", twin))
+
+
+@pytest.mark.filterwarnings("error")
+def test_balance_ignores_spaces_around_a_label():
+    assert len(va.augment(labelled(a=2, b=3, **{" a ": 1}), TYPO, balance=True)) == 6
 
 
 def test_balance_counts_entity_types():

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import variata as va
+from variata.dataset import TwinLabelWarning
 from variata.evaluation import Crf, Ngrams, OverlapWarning
 from variata.evaluation.learners.ngrams import Features
 from variata.evaluation.sampling import Size
@@ -210,3 +211,32 @@ def test_samples_are_stratified_and_nested():
 def test_bad_input_is_named(reviews, changes, message):
     with pytest.raises(va.VariataError, match=message):
         va.evaluate(**{"train": reviews(20), "policy": va.SwapWords(), **changes})
+
+
+def test_spaces_around_a_label_change_nothing(reviews, lexicon):
+    rows = reviews(60)
+    padded = [va.Example(r.text, label=" " * (n % 3) + r.label) for n, r in enumerate(rows)]
+    clean, found = (va.evaluate(each, lexicon, **QUICK).to_dict() for each in (rows, padded))
+    assert found == clean
+    with pytest.raises(va.VariataError, match="row 60: no label"):
+        va.evaluate([*rows, va.Example("fine", label=" ")], lexicon)
+
+
+@pytest.mark.parametrize("side", ["train", "test"])
+def test_two_spellings_of_a_label_are_named(reviews, lexicon, side):
+    data = {"train": reviews(40), "test": reviews(20, 1)}
+    data[side].append(va.Example("a superb view", label="Good"))
+    with pytest.warns(TwinLabelWarning, match="'Good' and 'good'"):
+        va.evaluate(policy=lexicon, **data, **QUICK)
+
+
+def test_a_learner_that_only_guesses_is_called_so(reviews, lexicon, calls, tmp_path):
+    assert va.evaluate(reviews(60), lexicon, **QUICK).caveat is None
+    guessed = va.evaluate(reviews(60), lexicon, learner=Spy(), seeds=2)
+    guessed.save_report(tmp_path / "report.html")
+    shown = (
+        repr(guessed),
+        guessed.to_dict()["caveat"],
+        (tmp_path / "report.html").read_text("utf-8"),
+    )
+    assert all("the commonest class (50.0)" in text for text in shown)

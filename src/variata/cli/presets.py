@@ -82,7 +82,7 @@ def read_texts(path: Path, reading: InputOptions, like: str) -> "list[Example]":
 def _read_descriptions(path: Path) -> dict[Any, list[str]]:
     from variata.dataset import Columns, Corpus
     from variata.dataset.columns import find
-    from variata.dataset.generating import class_of
+    from variata.dataset.labels import class_of
     from variata.formats import open_reader
 
     found = defaultdict(list)

@@ -5,6 +5,7 @@ from variata.dataset.columns import Columns
 from variata.dataset.containers import container_of
 from variata.dataset.copies import Copier, Piece, Settings, Summary
 from variata.dataset.corpus import Corpus, RowBatch
+from variata.dataset.labels import TwinLabelWarning
 from variata.dataset.shapes import Shape, shape_of
 from variata.dataset.splitting import split
 from variata.dataset.tables import Lists, Records, Table
@@ -23,6 +24,7 @@ __all__ = [
     "ShortfallWarning",
     "Summary",
     "Table",
+    "TwinLabelWarning",
     "augment",
     "augment_with_report",
     "container_of",

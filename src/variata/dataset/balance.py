@@ -10,22 +10,12 @@ import numpy as np
 from variata.annotations.example import Example
 from variata.annotations.schemes import entities, is_entity_tags
 from variata.dataset.corpus import Corpus, RowBatch
-from variata.dataset.tables import NESTED, Indices, to_list
+from variata.dataset.labels import label_classes, warn_of_twins
+from variata.dataset.tables import Indices, to_list
 from variata.errors import VariataError
 
 # The classes that a row counts towards, an entity type once for each mention.
 Classes = tuple[Hashable, ...]
-
-
-def label_classes(label: Any) -> list[Any]:
-    """The classes in a label of one value or several, in a fixed order. 0s and 1s keep theirs."""
-    if isinstance(label, dict):
-        label = [name for name, value in label.items() if value]
-    if isinstance(label, (*NESTED, set, frozenset)):
-        values = [repr(v) if isinstance(v, NESTED) else v for v in to_list(label)]
-        return values if set(values) <= {0, 1} else sorted(values, key=repr)
-    label = label.strip() if isinstance(label, str) else label
-    return [] if label is None or label == "" else [label]
 
 
 def _unmasked(found: Collection[Classes]) -> dict[Classes, Classes]:
@@ -73,6 +63,7 @@ class Balancer:
                 "balancing needs labels or entities; "
                 "name their column with --label-column (label_column= in Python)"
             )
+        warn_of_twins(sizes)
         # Copies alone are balanced as if they were to join their originals.
         each = copies + (originals or not copies)
         totals = Counter({name: size * each for name, size in sizes.items()})

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from variata.annotations.example import Example
-from variata.dataset.balance import label_classes
 from variata.dataset.corpus import Corpus, text_of
+from variata.dataset.labels import label_classes
 
 Row = tuple[Any, ...]
 # Stands for the label of a text that the originals themselves label in several ways.

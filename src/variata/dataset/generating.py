@@ -11,13 +11,13 @@ import numpy as np
 
 from variata.annotations.example import Example
 from variata.dataset.augmenting import ShortfallWarning
-from variata.dataset.balance import label_classes
 from variata.dataset.columns import Columns, check_new_columns
 from variata.dataset.containers import container_of
 from variata.dataset.copies import Piece
 from variata.dataset.corpus import Corpus, RowBatch, text_of
+from variata.dataset.labels import class_of, warn_of_twins
 from variata.dataset.mixing import Made, Mixer, Prompt
-from variata.dataset.tables import NESTED, to_list
+from variata.dataset.tables import to_list
 from variata.errors import RowError, VariataError
 from variata.models import EMBEDDER, embed
 from variata.models.chat import LanguageModel, LocalModel
@@ -52,14 +52,6 @@ class Recipe:
             raise VariataError(f"temperature must be between 0 and 2, not {self.temperature}")
 
 
-def class_of(label: Any, position: int) -> str | None:
-    """A row's one class as text, so that a CSV file and a data frame agree; None if it has none."""
-    if isinstance(label, (*NESTED, set, frozenset)):
-        raise RowError(position, f"this needs one class for each row, not {label!r:.60}")
-    label = int(label) if isinstance(label, float) and label.is_integer() else label
-    return next(map(str, label_classes(label)), None)
-
-
 class Generation:
     """Reads the rows and has the model write new ones. `pieces` then gives the output."""
 
@@ -81,6 +73,7 @@ class Generation:
                 self.members[label].append(row)
         if len(self.members) < 2:
             raise VariataError("generating needs rows of at least two labels; see --label-column")
+        warn_of_twins(self.members)
         self.names = {label: named.get(label, label) for label in sorted(self.members)}
         check_new_columns((*self._soft_columns(), recipe.source_column, recipe.copy_column), taken)
         writer = LocalModel(model) if isinstance(model, str) else model

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from variata.dataset.balance import label_classes
 from variata.dataset.columns import Columns, label_column, named
 from variata.dataset.containers import container_of
 from variata.dataset.copies import Piece
 from variata.dataset.corpus import Corpus
+from variata.dataset.labels import label_classes
 from variata.dataset.tables import Table, is_missing
 from variata.errors import RowError, VariataError
 from variata.settings import seed_or_drawn

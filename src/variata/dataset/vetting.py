@@ -12,7 +12,7 @@ from variata.dataset.columns import Columns, named
 from variata.dataset.containers import container_of
 from variata.dataset.copies import Piece
 from variata.dataset.corpus import Corpus
-from variata.dataset.generating import class_of
+from variata.dataset.labels import class_of, warn_of_twins
 from variata.dataset.tables import Flags, Indices
 from variata.engine.jit import Array
 from variata.errors import RowError, VariataError
@@ -68,6 +68,7 @@ class Vetting:
         self.corpus, self.originals = corpus, originals
         examples = list(corpus.examples())
         classes = [class_of(row.label, n) if folds else None for n, row in enumerate(examples)]
+        warn_of_twins(classes)
         vectors = embed((row.text for row in examples), embedder)
         is_copy = originals != np.arange(len(originals))
         strayed = is_copy & ((vectors * vectors[originals]).sum(1) < min_similarity - 1e-6)

@@ -10,6 +10,7 @@ from typing import Any
 
 from variata.annotations.example import Example
 from variata.dataset import Columns
+from variata.dataset.labels import warn_of_twins
 from variata.dataset.presets import Preset
 from variata.errors import VariataError
 from variata.evaluation.learners import learner_for
@@ -140,13 +141,13 @@ def _test_rows(data: Any, task: Task, columns: Columns | None, name: str) -> lis
 
 
 def _warn_of_overlap(train: Sequence[Example], test: Sequence[Example], task: Task) -> int:
-    known, asked = (
-        {name for row in rows for _, name in task.units(task.answer(row))} for rows in (train, test)
-    )
+    known, asked = task.classes(train), task.classes(test)
     if known.isdisjoint(asked):
         raise VariataError(
             f"training and test data share no class: {min(known)!r} against {min(asked)!r}"
         )
+    if not asked <= known:
+        warn_of_twins(known | asked)
     texts = {folded(row.text) for row in train}
     if count := sum(folded(row.text) in texts for row in test):
         message = f"{count:,} of {len(test):,} test rows also occur in the training data"

@@ -1,6 +1,7 @@
 """What an evaluation found."""
 
 import os
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
@@ -137,6 +138,21 @@ class Evaluation:
     def test_rows(self) -> int:
         return len({n for trial in self.original.trials for n in trial.split.tests[CLEAN].numbers})
 
+    @property
+    def caveat(self) -> str | None:
+        """Says so if no arm beats a constant answer, as gains are then mostly chance."""
+        if self.task is not Task.CLASSIFICATION:
+            return None
+        tests = [trial.split.tests[CLEAN].rows for trial in self.original.trials]
+        guess = fmean(100 * max(Counter(map(self.task.answer, t)).values()) / len(t) for t in tests)
+        arms = [arm for each in self.comparisons.values() for arm in (each.policy, each.control)]
+        if any(round(arm.score - guess, 6) > 0 for arm in (self.original, *arms)):
+            return None
+        return (
+            f"No score beats always answering the commonest class ({guess:.1f}), so the verdict "
+            "says little. Use more rows, or a pretrained encoder as the learner."
+        )
+
     def to_dict(self) -> dict[str, Any]:
         metric = self.task.metric
         return {
@@ -147,6 +163,7 @@ class Evaluation:
             "seeds": len(self.original.trials),
             "test_rows": self.test_rows,
             "overlap": self.overlap,
+            "caveat": self.caveat,
             "original": self.original.to_dict(metric),
             "policies": [each.to_dict(metric) for each in self.comparisons.values()],
             "curve": [smaller.to_dict() for smaller in self.curve],
@@ -177,7 +194,7 @@ class Evaluation:
         for each in self.comparisons.values():
             noisy = f"; under noise {each.noisy}, {each.noisy.verdict}" if each.noisy else ""
             lines.append(f"  {each.name}: {each.clean}, {each.clean.verdict}{noisy}")
-        return "\n".join(lines)
+        return "\n".join([*lines, "", self.caveat] if self.caveat else lines)
 
     def save_report(self, path: str | os.PathLike[str]) -> None:
         """Write one HTML file that needs nothing else."""

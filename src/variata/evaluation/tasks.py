@@ -7,6 +7,8 @@ from typing import Any
 
 from variata.annotations.example import Example
 from variata.annotations.schemes import OUTSIDE, entities, is_entity_tags
+from variata.dataset.labels import class_of
+from variata.dataset.tables import NESTED
 from variata.errors import RowError, VariataError
 from variata.transforms.tagger import PUNCTUATION
 
@@ -48,17 +50,14 @@ class Task(StrEnum):
         if self is not Task.CLASSIFICATION:
             needs_tags = self is Task.TAGS or (row.tokens and not row.spans)
             return "no tags" if needs_tags and row.tags is None else ""
-        if row.label is None or row.label == "":
-            return "no label"
-        if isinstance(row.label, list | tuple | set | dict):
+        if isinstance(row.label, (*NESTED, set, frozenset)):
             return "several labels; evaluation takes one class for each row"
-        return ""
+        return "no label" if self.answer(row) is None else ""
 
     def answer(self, row: Example) -> Answer:
         """What a learner should predict. Entities are in BIO, whatever the row's own scheme."""
         if self is Task.CLASSIFICATION:
-            is_whole = isinstance(row.label, float) and row.label.is_integer()
-            return str(int(row.label) if is_whole else row.label)
+            return class_of(row.label, 0)
         if self is Task.TAGS:
             return row.tags
         tags = [OUTSIDE] * len(tokens_of(row))
@@ -66,6 +65,9 @@ class Task(StrEnum):
             if set(tags[first:stop]) == {OUTSIDE}:  # Of overlapping spans, the longest is kept.
                 tags[first:stop] = [f"B-{kind}"] + [f"I-{kind}"] * (stop - first - 1)
         return tags
+
+    def classes(self, rows: Sequence[Example]) -> set[str]:
+        return {name for row in rows for _, name in self.units(self.answer(row))}
 
     def units(self, answer: Answer) -> set[Unit]:
         if self is Task.CLASSIFICATION:

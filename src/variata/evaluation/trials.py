@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from variata.annotations.example import Example
 from variata.dataset import Columns, container_of
+from variata.dataset.labels import warn_of_twins
 from variata.errors import VariataError
 from variata.evaluation.learners import Learner
 from variata.evaluation.learners.base import Rest
@@ -36,13 +37,14 @@ def training_data(data: Any, columns: Columns | None) -> tuple[list[Example], Ta
     rows = examples_of(data, columns, "the training data")
     task = Task.of(rows)
     task.check(rows, "the training data")
-    classes = {name for row in rows for _, name in task.units(task.answer(row))}
+    classes = task.classes(rows)
     if not classes:
         raise VariataError("the training data has no entity to learn")
     if task is Task.CLASSIFICATION and len(classes) == 1:
         raise VariataError(f"every training row has the label {classes.pop()!r}")
     if task is Task.CLASSIFICATION and len(classes) > max(0.9 * len(rows), 500):
         raise VariataError(f"{len(classes):,} classes in {len(rows):,} rows; is that the label?")
+    warn_of_twins(classes)
     return rows, task
 
 

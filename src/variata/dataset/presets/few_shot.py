@@ -9,7 +9,7 @@ import numpy as np
 
 from variata.annotations.example import Example
 from variata.dataset.augmenting import ShortfallWarning
-from variata.dataset.generating import class_of
+from variata.dataset.labels import class_of, warn_of_twins
 from variata.dataset.presets.appending import Added
 from variata.dataset.presets.base import Adding
 from variata.dataset.presets.mining import label_words, surest
@@ -104,4 +104,5 @@ def _members(rows: Sequence[Example]) -> dict[str, list[int]]:
             members[label].append(position)
     if len(members) < 2:
         raise VariataError("the preset few-shot needs two labels or more; see --label-column")
+    warn_of_twins(members)
     return members
