@@ -84,6 +84,9 @@ def test_augment_takes_what_tune_writes(reviews, tmp_path):
     done = run("tune", data, "-t", "swap-words", "--copies", 2, "-o", policy, "--json")
     assert json.loads(done.stdout)["augment"] is False
     assert run("augment", data, "--policy", policy, "-o", tmp_path / "b.csv").exit_code == 0
+    assert va.read_examples(tmp_path / "b.csv") == va.read_examples(data)
+    assert len(va.augment(["a b"], va.Compose([va.load(policy)], protect=["a"]))) == 1
+    assert len(va.augment(["a b"], va.load(policy), copies=2)) == 3
 
 
 def test_the_study_resumes_and_says_what_has_not_run(reviews, tmp_path, monkeypatch):

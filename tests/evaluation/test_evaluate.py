@@ -240,3 +240,10 @@ def test_a_learner_that_only_guesses_is_called_so(reviews, lexicon, calls, tmp_p
         (tmp_path / "report.html").read_text("utf-8"),
     )
     assert all("the commonest class (50.0)" in text for text in shown)
+
+
+@pytest.mark.parametrize("measure", [va.evaluate, va.tune])
+@pytest.mark.parametrize(("copies", "limit"), [(10**8, "1 to 100,000"), (10**5, "10,000,000 new")])
+def test_too_many_copies_are_refused(reviews, measure, copies, limit):
+    with pytest.raises(va.VariataError, match=limit):
+        measure(reviews(400), va.SwapWords(), copies=copies)

@@ -94,7 +94,7 @@ def augment(
     is fitted on it.
 
     Options:
-        copies: new rows for each original; 1 by default, or 0 with `balance`.
+        copies: new rows for each original; 1 by default, or 0 with `balance` or without steps.
         originals: False returns the new rows alone.
         balance: True tops up each class or entity type to the largest, a number to that size.
         distinct: no copy has the text of an original or of another copy.

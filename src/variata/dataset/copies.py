@@ -14,10 +14,10 @@ from variata.dataset.corpus import Corpus, Draft, RowBatch, text_of
 from variata.dataset.filters import Filter
 from variata.dataset.tables import Flags, Indices, Table, pick, to_list
 from variata.errors import VariataError
+from variata.limits import MAX_COPIES
 from variata.settings import seed_or_drawn, whole_number
 from variata.transforms.base import Transform
 
-MAX_COPIES = 100_000
 MAX_RETRIES = 1_000
 FORMULA_STARTS = frozenset("=+-@")
 
@@ -91,6 +91,11 @@ class Piece(NamedTuple):
         return self._replace(table=table)
 
 
+def _is_empty(transform: Transform) -> bool:
+    steps = getattr(transform, "steps", None)
+    return steps is not None and all(map(_is_empty, steps))
+
+
 class Copier:
     """Fits and counts what the settings need, then makes the output piece by piece.
 
@@ -105,6 +110,8 @@ class Copier:
         exclude: Sequence[Corpus] = (),
         no_formulas: bool = False,
     ) -> None:
+        if settings.copies is None and settings.originals and _is_empty(transform):
+            settings = replace(settings, copies=0)  # The policy says "do not augment".
         self.corpus = corpus
         self.settings = settings
         self.no_formulas = no_formulas

@@ -29,6 +29,7 @@ from variata.evaluation.trials import (
     held_out,
     training_data,
 )
+from variata.limits import MAX_COPIES
 from variata.settings import whole_number
 from variata.transforms.base import Transform
 from variata.transforms.typos import MixedTypos
@@ -79,7 +80,7 @@ def evaluate(
         cache: a folder that keeps finished runs, from which a repeated call resumes.
     """
     size = Size(fraction, rows, shots)
-    whole_number("copies", copies)
+    whole_number("copies", copies, most=MAX_COPIES)
     whole_number("seeds", seeds, least=2)
     whole_number("seed", seed, least=0)
     pool, task = training_data(train, columns)

@@ -6,6 +6,7 @@ from itertools import product
 from variata.errors import VariataError
 from variata.evaluation.tasks import Task
 from variata.evaluation.training import Copies
+from variata.limits import MAX_COPIES
 from variata.settings import whole_number
 from variata.transforms.base import Transform
 from variata.transforms.registry import find
@@ -41,7 +42,7 @@ def candidates(
         raise VariataError("tune needs at least one transform and one number of copies")
     found: list[Copies] = []
     for count, factor, step in product(counts, _RATE_FACTORS, transforms):
-        whole_number("copies", count)
+        whole_number("copies", count, most=MAX_COPIES)
         varied = step.replace(rate=min(1, step.rate * factor)) if isinstance(step, Rated) else step
         if (candidate := Copies(wrap(varied) if wrap else varied, count)) not in found:
             found.append(candidate)

@@ -11,6 +11,7 @@ from typing import Any
 from variata.annotations.example import Example
 from variata.errors import VariataError
 from variata.evaluation.tasks import Answer, Task
+from variata.limits import MAX_EVALUATED_COPIES
 from variata.transforms.base import Transform
 
 Policy = Transform | Callable[..., Iterable[Example]]
@@ -28,6 +29,11 @@ class Copies:
     count: int
 
     def __call__(self, rows: Sequence[Example], seed: int) -> list[Example]:
+        if self.count * len(rows) > MAX_EVALUATED_COPIES:
+            raise VariataError(
+                f"{self.count:,} copies of {len(rows):,} rows are past the limit of "
+                f"{MAX_EVALUATED_COPIES:,} new rows; use fewer copies, or a sample with --rows"
+            )
         step = self.transform.fit(rows)
         return [new for copy in range(self.count) for new in step(rows, seed=seed, copy=copy)]
 
