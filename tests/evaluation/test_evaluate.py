@@ -247,3 +247,9 @@ def test_a_learner_that_only_guesses_is_called_so(reviews, lexicon, calls, tmp_p
 def test_too_many_copies_are_refused(reviews, measure, copies, limit):
     with pytest.raises(va.VariataError, match=limit):
         measure(reviews(400), va.SwapWords(), copies=copies)
+
+
+@pytest.mark.parametrize("option", [{"seeds": 10**9}, {"seed": 2**63 - 1}])
+def test_seeds_past_their_limits_are_refused(reviews, option):
+    with pytest.raises(va.VariataError, match=r"seeds? must be a whole number from"):
+        va.evaluate(reviews(20), va.SwapWords(), **option)

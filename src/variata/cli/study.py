@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from variata.errors import VariataError
+from variata.limits import MAX_RUNS
 
 
 def study(
@@ -20,7 +21,7 @@ def study(
         list[str] | None,
         typer.Option(metavar="NAME", help="Run only this part, such as grid or bert. Repeatable."),
     ] = None,
-    seeds: Annotated[int, typer.Option(min=1, help="Runs for each cell.")] = 5,
+    seeds: Annotated[int, typer.Option(min=1, max=MAX_RUNS, help="Runs for each cell.")] = 5,
     model: Annotated[
         str | None,
         typer.Option(metavar="NAME", help="An encoder for the paper's grid and ablations."),

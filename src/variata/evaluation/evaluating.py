@@ -29,7 +29,7 @@ from variata.evaluation.trials import (
     held_out,
     training_data,
 )
-from variata.limits import MAX_COPIES
+from variata.limits import MAX_COPIES, MAX_RUN_SEED, MAX_RUNS
 from variata.settings import whole_number
 from variata.transforms.base import Transform
 from variata.transforms.typos import MixedTypos
@@ -81,8 +81,8 @@ def evaluate(
     """
     size = Size(fraction, rows, shots)
     whole_number("copies", copies, most=MAX_COPIES)
-    whole_number("seeds", seeds, least=2)
-    whole_number("seed", seed, least=0)
+    whole_number("seeds", seeds, 2, MAX_RUNS)
+    whole_number("seed", seed, 0, MAX_RUN_SEED)
     pool, task = training_data(train, columns)
     clean = pool if test is None else _test_rows(test, task, columns, "the test data")
     growers = {

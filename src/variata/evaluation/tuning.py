@@ -21,6 +21,7 @@ from variata.evaluation.store import Store
 from variata.evaluation.tasks import Task
 from variata.evaluation.training import Copies
 from variata.evaluation.trials import FOLDS, Bench, Split, Tested, training_data
+from variata.limits import MAX_RUN_SEED
 from variata.settings import whole_number
 from variata.transforms.base import Transform
 from variata.transforms.composition import Compose
@@ -98,7 +99,7 @@ def tune(
     example. With `noise`, the held-out rows get that noise. The rest is as in `evaluate`.
     """
     start, size = time.monotonic(), Size(fraction, rows, shots)
-    whole_number("seed", seed, least=0)
+    whole_number("seed", seed, 0, MAX_RUN_SEED)
     if not budget > 0:
         raise VariataError(f"budget must be a positive number of seconds, not {budget}")
     pool, task = training_data(train, columns)
