@@ -218,7 +218,7 @@ def test_spaces_around_a_label_change_nothing(reviews, lexicon):
     padded = [va.Example(r.text, label=" " * (n % 3) + r.label) for n, r in enumerate(rows)]
     clean, found = (va.evaluate(each, lexicon, **QUICK).to_dict() for each in (rows, padded))
     assert found == clean
-    with pytest.raises(va.VariataError, match="row 60: no label"):
+    with pytest.raises(va.VariataError, match=r"row 60: no label \('fine'\)"):
         va.evaluate([*rows, va.Example("fine", label=" ")], lexicon)
 
 

@@ -44,7 +44,7 @@ class Task(StrEnum):
     def check(self, rows: Sequence[Example], name: str) -> None:
         for number, row in enumerate(rows):
             if problem := self._problem(row):
-                raise VariataError(f"{name}: {RowError(number, problem)}")
+                raise VariataError(f"{name}: {RowError(number, problem)} ({row.text[:40]!r})")
 
     def _problem(self, row: Example) -> str:
         if self is not Task.CLASSIFICATION:

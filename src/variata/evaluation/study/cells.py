@@ -8,6 +8,7 @@ from typing import Any
 from variata.evaluation.learners import Crf, Encoder, Learner, Ngrams
 
 SETS = ("sst2", "subj", "pc", "cr", "trec")
+ENCODER_SETS = ("sst2", "cr", "trec")
 TAGGED_SETS = ("mit_restaurant", "wnut17")
 PERCENTS = (1, 5, 10, 20, 40, 60, 80, 100)
 COPIES = 4
@@ -121,10 +122,10 @@ def parts(learner: Learner | None = None) -> dict[str, Part]:
             "Tagging rates, on validation rows", Crf(), TAGGED_SETS[:1], (50,), _rated(TAG_STEPS),
             on_validation=True,
         ),
-        "minilm": Part("all-MiniLM-L6-v2", small, ["sst2", "cr", "trec"], (1,), [*METHODS]),
+        "minilm": Part("all-MiniLM-L6-v2", small, ENCODER_SETS, (1,), [*METHODS]),
         "minilm-tagging": Part(
             "Tagging with all-MiniLM-L6-v2", replace(small, epochs=8, learning_rate=3e-4),
             TAGGED_SETS[:1], (50,), ["mentions"],
         ),
-        "bert": Part("bert-base-uncased", Encoder(BERT), ["sst2"], (1,), [*METHODS]),
+        "bert": Part("bert-base-uncased", Encoder(BERT), ENCODER_SETS, (1,), [*METHODS]),
     }  # fmt: skip
