@@ -203,7 +203,7 @@ def test_samples_are_stratified_and_nested():
         ({"noise": lambda rows: rows[:1]}, "made 1 rows of 20"),
         ({"fraction": 5}, "fraction must be"),
         ({"fraction": 0.5, "rows": 3}, "only one"),
-        ({"seeds": 1}, "at least 2"),
+        ({"seeds": 1}, "from 2 to 1,000"),
         ({"learner": Crf()}, "cannot learn"),
         ({"learner": 3}, "fit and predict"),
     ],
