@@ -46,7 +46,7 @@ def main():
             for kind, rows in {"text": plain, "spans": spanned, "tags": tagged}.items()
         }
         jobs["peer"] = lambda peer=peer: [list(peer(nlp, row)) for row in theirs]
-        *ours, slow = best_seconds(jobs, rounds=3).values()
+        *ours, slow = best_seconds(jobs, rounds=20).values()
         text, spans, tags = (1e6 * seconds / ROWS for seconds in ours)
         slow *= 1e6 / SLOW_ROWS
         print_row(name, text, spans, tags, round(slow), round(slow / spans), round(slow / tags))
@@ -70,7 +70,7 @@ def columnar(tagged, spanned):
     print_header("µs a row, Arrow", "Text", "Spans", "Tags", "Spans ÷ text", "Tags ÷ text")
     for name, step in steps.items():
         jobs = [partial(va.augment, table, step, seed=0, threads=1) for table in tables]
-        seconds = best_seconds(dict(enumerate(jobs))).values()
+        seconds = best_seconds(dict(enumerate(jobs)), rounds=20).values()
         text, spans, tags = (1e6 * each / len(texts) for each in seconds)
         print_row(name, text, spans, tags, f"{spans / text:.1f}", f"{tags / text:.1f}")
 

@@ -11,7 +11,7 @@ from variata.annotations.example import Example
 from variata.annotations.lists import as_lists, firsts_of, take, whole
 from variata.annotations.tagging import TEXTS, VALUES
 from variata.annotations.token_tables import TokenTable
-from variata.engine.arrow import from_arrow, to_arrow
+from variata.engine.arrow import character_counts, from_arrow, to_arrow
 from variata.engine.batch import Batch
 from variata.engine.jit import Array
 from variata.engine.marks import END, LABELLED, START
@@ -93,10 +93,8 @@ class TokenRows(ColumnarRows):
     """
 
     def _annotate(self, batch: Batch, *columns: Any) -> Callable[[], list[Any]]:
-        import pyarrow.compute as pc
-
         tokens, *others = columns
-        lengths = pc.utf8_length(tokens.flatten()).to_numpy().astype(np.int64)
+        lengths = character_counts(tokens.flatten())
         coded = list(map(_column, self.table.column_names[2:], others))
         table = TokenTable(batch, firsts_of(tokens), lengths, coded)
 

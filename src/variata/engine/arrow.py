@@ -99,6 +99,26 @@ def _bytes_of(column: Any) -> Array:
     return data
 
 
+@kernel
+def _count_characters(data: Array, offsets: Array) -> Array:
+    first = offsets[0]
+    before, count = np.empty(offsets[-1] - first + 1, np.int32), 0
+    for step in range(len(before) - 1):
+        before[step] = count
+        count += data[np.uint64(first + step)] & 0xC0 != 0x80
+    before[-1] = count
+    lengths = np.empty(len(offsets) - 1, np.int64)
+    for row in range(len(lengths)):
+        start, end = np.uint64(offsets[row] - first), np.uint64(offsets[row + 1] - first)
+        lengths[row] = before[end] - before[start]
+    return lengths
+
+
+def character_counts(column: Any) -> Array:
+    """Of each string in a batch's `large_string` array. Arrow's own loop is slow on short ones."""
+    return _count_characters(_bytes_of(column), _offsets_of(column).copy())
+
+
 def _strings(data: Array, offsets: Array, validity: Any = None) -> Any:
     import pyarrow as pa
 
