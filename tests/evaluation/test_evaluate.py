@@ -1,5 +1,6 @@
 import json
 from collections import Counter
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import ClassVar
 
 import numpy as np
@@ -134,15 +135,19 @@ def test_overlap_is_counted_and_warned_of(reviews):
         assert va.evaluate(train, va.SwapWords(), test=test, **QUICK).overlap == 1
 
 
-def test_an_interrupted_run_resumes_and_other_data_is_not_mistaken_for_it(reviews, calls, tmp_path):
+def test_an_interrupted_run_resumes_and_other_data_is_not_mistaken_for_it(
+    reviews, calls, tmp_path, monkeypatch
+):
     def interrupted(rows, seed):
         if seed == 2:
             raise KeyboardInterrupt
         return rows[:5]
 
     settings = {"learner": Spy(), "seeds": 3, "noise": None, "cache": tmp_path}
-    with pytest.raises(KeyboardInterrupt):
-        va.evaluate(reviews(30), interrupted, **settings)
+    with monkeypatch.context() as patch:
+        patch.setattr(ThreadPoolExecutor, "submit", lambda *_: Future())  # No thread gets its turn.
+        with pytest.raises(KeyboardInterrupt):
+            va.evaluate(reviews(30), interrupted, **settings)
     assert len(calls) == 2
     va.evaluate(reviews(30), lambda rows: rows[:5], **settings)
     assert len(calls) == 6  # This policy's rows are its control's too.

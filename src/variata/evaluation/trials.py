@@ -114,8 +114,11 @@ class Bench:
     def run(self, split: Split, grow: Grow) -> Run:
         training = Training(self.task, split.train, grow, split.seed)
         if (key := self._key(training, split)) not in self._scores:
-            stored, tests = self.store.get(key), [test.rows for test in split.tests]
-            rest = self.learner.begin(training, tests) if stored is None else stored.copy
+            tests = [test.rows for test in split.tests]
+            rest = None if self.store.get(key) else self.learner.begin(training, tests)
+            if rest is None:  # Stored here, as an interruption drops what still waits for a thread.
+                done = self.store.fetch(key, lambda: list(map(self.learner.fit(training), tests)))
+                rest = done.copy
             self._scores[key] = self._pool.submit(self._finish, key, rest, tests)
         return Run(split, len(training.rows), self._scores[key])
 

@@ -24,9 +24,9 @@ class Learner:
     def fit(self, training: Training) -> Predict:
         raise NotImplementedError
 
-    def begin(self, training: Training, tests: Sequence[Sequence[Example]]) -> Rest:
-        """Do all of a run that needs the policy. The rest may go on in a thread, beside others."""
-        return list(map(self.fit(training), tests)).copy
+    def begin(self, training: Training, tests: Sequence[Sequence[Example]]) -> Rest | None:
+        """For a run that can go on in a thread, beside others: do all that needs the policy."""
+        return None
 
 
 def chosen_setting(

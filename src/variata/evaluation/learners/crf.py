@@ -30,9 +30,9 @@ class Crf(Learner):
         )
         return lambda rows: tag(_tokens(rows))
 
-    def begin(self, training: Training, tests: Sequence[Sequence[Example]]) -> Rest:
+    def begin(self, training: Training, tests: Sequence[Sequence[Example]]) -> Rest | None:
         if len(training.rows) < _LONG_RUN:
-            return super().begin(training, tests)
+            return None
         given = _tokens(training.rows), training.answers, self._penalty(training), self.iterations
         return partial(tag_in_a_process, *given, list(map(_tokens, tests)))
 
