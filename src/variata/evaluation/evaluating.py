@@ -136,7 +136,7 @@ def _named(policy: Any) -> dict[str, Policy]:
 def _test_rows(data: Any, task: Task, columns: Columns | None, name: str) -> list[Example]:
     rows = examples_of(data, columns, name)
     task.check(rows, name)
-    if not any(task.units(task.answer(row)) for row in rows):
+    if not task.classes(rows):
         raise VariataError(f"{name} has no entity to find")
     return rows
 

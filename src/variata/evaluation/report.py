@@ -78,8 +78,8 @@ def _summary(result: Evaluation) -> list[str]:
         )
         gains += [(f"{name}, {result.metric_name}", clean), (f"{name}, macro F1", each.macro)]
         gains += [(f"{name}, under noise", each.noisy)] if each.noisy else []
-    if result.caveat:
-        parts.append(f"<p><strong>{result.caveat}</strong></p>")
+    if caveat := result.caveat:
+        parts.append(f"<p><strong>{caveat}</strong></p>")
     if result.overlap:
         parts.append(
             f"<p><strong>{result.overlap:,} test rows also occur in the training data</strong>, "

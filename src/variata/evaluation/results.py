@@ -194,7 +194,9 @@ class Evaluation:
         for each in self.comparisons.values():
             noisy = f"; under noise {each.noisy}, {each.noisy.verdict}" if each.noisy else ""
             lines.append(f"  {each.name}: {each.clean}, {each.clean.verdict}{noisy}")
-        return "\n".join([*lines, "", self.caveat] if self.caveat else lines)
+        if caveat := self.caveat:
+            lines += ["", caveat]
+        return "\n".join(lines)
 
     def save_report(self, path: str | os.PathLike[str]) -> None:
         """Write one HTML file that needs nothing else."""

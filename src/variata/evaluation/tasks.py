@@ -7,8 +7,7 @@ from typing import Any
 
 from variata.annotations.example import Example
 from variata.annotations.schemes import OUTSIDE, entities, is_entity_tags
-from variata.dataset.labels import class_of
-from variata.dataset.tables import NESTED
+from variata.dataset.labels import SEVERAL_CLASSES, class_of
 from variata.errors import RowError, VariataError
 from variata.transforms.tagger import PUNCTUATION
 
@@ -50,7 +49,7 @@ class Task(StrEnum):
         if self is not Task.CLASSIFICATION:
             needs_tags = self is Task.TAGS or (row.tokens and not row.spans)
             return "no tags" if needs_tags and row.tags is None else ""
-        if isinstance(row.label, (*NESTED, set, frozenset)):
+        if isinstance(row.label, SEVERAL_CLASSES):
             return "several labels; evaluation takes one class for each row"
         return "no label" if self.answer(row) is None else ""
 

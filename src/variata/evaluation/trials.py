@@ -6,6 +6,7 @@ import os
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 from variata.annotations.example import Example
@@ -115,11 +116,8 @@ class Bench:
         training = Training(self.task, split.train, grow, split.seed)
         if (key := self._key(training, split)) not in self._scores:
             tests = [test.rows for test in split.tests]
-            rest = None if self.store.get(key) else self.learner.begin(training, tests)
-            if rest is None:  # Stored here, as an interruption drops what still waits for a thread.
-                done = self.store.fetch(key, lambda: list(map(self.learner.fit(training), tests)))
-                rest = done.copy
-            self._scores[key] = self._pool.submit(self._finish, key, rest, tests)
+            rest = self._begin(key, training, tests)
+            self._scores[key] = self._pool.submit(self._finish, rest, tests)
         return Run(split, len(training.rows), self._scores[key])
 
     def control(self, policy: Run) -> Run:
@@ -133,10 +131,18 @@ class Bench:
         control = self.control(run := self.run(split, grow))
         return run.trial(), control.trial()
 
-    def _finish(self, key: str, rest: Rest, tests: Sequence[Sequence[Example]]) -> list[Scores]:
+    def _begin(self, key: str, training: Training, tests: Sequence[Sequence[Example]]) -> Rest:
+        if (answers := self.store.get(key)) is None:
+            if rest := self.learner.begin(training, tests):
+                return partial(self.store.fetch, key, rest)
+            # Stored here, as an interruption drops what still waits for a thread.
+            answers = self.store.fetch(key, lambda: list(map(self.learner.fit(training), tests)))
+        return lambda: answers
+
+    def _finish(self, rest: Rest, tests: Sequence[Sequence[Example]]) -> list[Scores]:
         return [
             score(self.task, list(map(self.task.answer, rows)), predicted)
-            for rows, predicted in zip(tests, self.store.fetch(key, rest), strict=True)
+            for rows, predicted in zip(tests, rest(), strict=True)
         ]
 
     def _key(self, training: Training, split: Split) -> str:
